@@ -1,0 +1,51 @@
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+PACKAGES := g++ cmake ninja-build git python3-dev python3-venv libcli11-dev nlohmann-json3-dev \
+	libfmt-dev libsqlite3-dev libxxhash-dev libgtest-dev libgmock-dev
+CONFIGURE = cmake -G Ninja -DPython_EXECUTABLE=$(BIN)/python -DFIREDAMP_TESTS=ON --log-level=WARNING
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
+
+.PHONY: demo test install packages dev format lint sanitize
+
+demo: install
+	$(BIN)/firedamp demo
+
+test: install
+	cmake --build build/release
+	build/release/unit_tests --gtest_brief=1
+	$(BIN)/pytest -q -n auto --dist loadfile
+
+install: $(VENV)/.ready
+	$(BIN)/pip install -q --no-build-isolation --config-settings=build-dir=build/release \
+		--config-settings=cmake.define.FIREDAMP_TESTS=ON --config-settings=build.targets=_core .
+
+packages:
+	scripts/install-packages $(PACKAGES)
+
+$(VENV)/.ready: requirements-dev.txt | packages
+	python3 -m venv $(VENV)
+	$(BIN)/pip install -q -r requirements-dev.txt
+	touch $@
+
+# An unoptimised build in place. Run it with PYTHONPATH=python.
+dev: build/dev/build.ninja
+	cmake --build build/dev --target _core
+
+build/dev/build.ninja: | $(VENV)/.ready
+	$(CONFIGURE) -B build/dev -DCMAKE_BUILD_TYPE=None -DFIREDAMP_IN_PLACE=ON
+
+format:
+	git ls-files -co --exclude-standard '*.cpp' '*.hpp' | xargs $(BIN)/clang-format -i
+	$(BIN)/ruff check -q --fix-only . && $(BIN)/ruff format -q .
+
+lint: build/dev/build.ninja
+	scripts/install-packages clang-tidy-19
+	cmake --build build/dev --target build.ninja
+	VENV=$(VENV) scripts/lint $(LAYERS)
+
+sanitize: $(VENV)/.ready
+	$(CONFIGURE) -B build/sanitize -DCMAKE_BUILD_TYPE=None -DFIREDAMP_SANITIZE=address,undefined
+	cmake --build build/sanitize --target unit_tests
+	build/sanitize/unit_tests --gtest_brief=1
+
+-include $(wildcard make/*.mk)

@@ -1,0 +1,1 @@
+"""Finds what a green dbt pipeline hides."""

@@ -1,0 +1,39 @@
+#include "app/session.hpp"
+
+#include "core/parallel.hpp"
+
+namespace firedamp::app {
+
+Session::Session(const Context& context, const ProjectOptions& options)
+    : context_(context),
+      project_(
+          dbt::LoadProject(context.host, dbt::FindProjectRoot(options.project), options.flags)),
+      state_dir_(fs::weakly_canonical(options.state_dir.empty() ? project_.root / ".firedamp"
+                                                                : options.state_dir)),
+      threads_(options.threads > 0 ? options.threads : AvailableCores()),
+      in_project_(project_.root) {}
+
+const dbt::Profile& Session::profile() {
+  if (!profile_) {
+    const WorkingDirectory where_the_user_is(started_in_);
+    profile_ = dbt::ResolveProfile(host(), project_);
+  }
+  return *profile_;
+}
+
+const fs::path& Session::MakeStateDir() const {
+  if (IsWithin(project_.root, state_dir_)) {
+    Fail("--state-dir {} holds the project itself. Give the state a folder of its own.",
+         state_dir_.string());
+  }
+  std::error_code error;
+  fs::create_directories(state_dir_, error);
+  if (error) {
+    Fail("Cannot create {}: {}. Pass --state-dir with a writable folder.", state_dir_.string(),
+         error.message());
+  }
+  if (!fs::exists(state_dir_ / ".gitignore")) WriteFile(state_dir_ / ".gitignore", "*\n");
+  return state_dir_;
+}
+
+}  // namespace firedamp::app

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "core/files.hpp"
+
+namespace firedamp {
+
+/// Confines a child process's writes to some folders, with Linux's Landlock. Where the kernel has
+/// none, or no folder is given, it does nothing.
+class WriteFence {
+ public:
+  explicit WriteFence(const std::vector<fs::path>& writable);
+  WriteFence(const WriteFence&) = delete;
+  WriteFence& operator=(const WriteFence&) = delete;
+  ~WriteFence();
+
+  /// Call between fork and exec.
+  void Enter() const;
+
+ private:
+  int ruleset_ = -1;
+};
+
+}  // namespace firedamp

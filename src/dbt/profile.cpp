@@ -1,0 +1,127 @@
+#include "dbt/profile.hpp"
+
+#include <functional>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace firedamp::dbt {
+namespace {
+
+constexpr const char* kSecretPrefix = "DBT_ENV_SECRET";
+
+fs::path FindProfilesFile(const Project& project) {
+  std::vector<fs::path> folders;
+  const std::string chosen = project.flags.profiles_dir.empty()
+                                 ? GetEnv("DBT_PROFILES_DIR").value_or("")
+                                 : project.flags.profiles_dir;
+  if (chosen.empty()) {
+    folders = {project.root, fs::current_path(), fs::path(GetEnv("HOME").value_or("")) / ".dbt"};
+  } else {
+    folders = {project.root / chosen, fs::absolute(chosen)};
+  }
+  std::vector<std::string> tried;
+  for (const fs::path& folder : folders) {
+    if (fs::is_regular_file(folder / "profiles.yml")) {
+      return (folder / "profiles.yml").lexically_normal();
+    }
+    if (!Has(tried, folder.string())) tried.push_back(folder.string());
+  }
+  Fail("There is no profiles.yml in {}. Pass --profiles-dir with the folder that holds it.",
+       Join(tried, " or "));
+}
+
+std::string KeysOf(const Json& object) {
+  std::vector<std::string> keys;
+  if (!object.is_object()) return "none";
+  for (const auto& [key, value] : object.items()) keys.push_back(key);
+  return Join(keys, ", ");
+}
+
+bool LooksSecret(const std::string& key, const std::string& value) {
+  const std::string name = Lower(key);
+  const std::string text = Lower(value);
+  for (const char* word : {"pass", "secret", "token", "key", "credential", "connection", "auth"}) {
+    if (Contains(name, word) || Contains(text, fmt::format("{}=", word))) return true;
+  }
+  return Contains(text, "password=") || (Contains(text, "://") && Contains(text, "@"));
+}
+
+std::vector<std::string> SecretVariables() {
+  std::vector<std::string> values;
+  for (const auto& [name, value] : CurrentEnvironment()) {
+    if (name.starts_with(kSecretPrefix) && !value.empty()) values.push_back(value);
+  }
+  return values;
+}
+
+void ForEachSecret(Json& value, const std::string& key, const std::vector<std::string>& variables,
+                   const std::function<void(Json&)>& visit) {
+  if (value.is_string()) {
+    const auto text = value.get<std::string>();
+    if (!text.empty() && (LooksSecret(key, text) || Redact(text, variables) != text)) visit(value);
+  } else if (value.is_structured()) {
+    for (const auto& [member, item] : value.items()) {
+      ForEachSecret(item, value.is_object() ? member : "", variables, visit);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> Profile::Secrets() const {
+  std::vector<std::string> secrets = SecretVariables();
+  Json copy = target;
+  ForEachSecret(copy, "", {}, [&](Json& secret) { secrets.push_back(secret); });
+  return secrets;
+}
+
+Profile ResolveProfile(Host& host, const Project& project) {
+  Profile profile{.file = FindProfilesFile(project), .name = project.profile_name};
+  const std::string where = profile.file.string();
+  const Json profiles = ReadYamlFile(host, profile.file);
+  const Json& entry = Member(profiles, profile.name);
+  if (!entry.is_object()) {
+    Fail("{} has no profile '{}' (it has: {}). Add it, or pass --profiles-dir.", where,
+         profile.name, KeysOf(profiles));
+  }
+  profile.target_name =
+      project.flags.target.empty() ? GetEnv("DBT_TARGET").value_or("") : project.flags.target;
+  if (profile.target_name.empty()) {
+    profile.target_name = Render(host, TextOf(entry, "target", "default"), project.vars, where);
+  }
+  const Json& output = Member(Member(entry, "outputs"), profile.target_name);
+  if (!output.is_object()) {
+    Fail("The profile '{}' in {} has no target '{}' (it has: {}). Pass one of those as --target.",
+         profile.name, where, profile.target_name, KeysOf(Member(entry, "outputs")));
+  }
+  profile.target = Render(host, output, project.vars, where);
+  profile.adapter = TextOf(profile.target, "type");
+  if (profile.adapter.empty()) {
+    Fail("The target '{}' in {} has no `type`. Add one, such as duckdb.", profile.target_name,
+         where);
+  }
+  return profile;
+}
+
+Environment WriteProfile(const Profile& profile, const fs::path& folder) {
+  Environment variables;
+  Json target = profile.target;
+  ForEachSecret(target, "", SecretVariables(), [&](Json& secret) {
+    const std::string name = fmt::format("{}_FIREDAMP_{}", kSecretPrefix, variables.size());
+    variables[name] = secret.get<std::string>();
+    secret = "{{ env_var('" + name + "') }}";
+  });
+  Json file;
+  file[profile.name]["target"] = profile.target_name;
+  file[profile.name]["outputs"][profile.target_name] = target;
+  WriteFile(folder / "profiles.yml", Dump(file, 2));  // JSON is YAML.
+  return variables;
+}
+
+std::string Redact(std::string text, const std::vector<std::string>& secrets) {
+  for (const std::string& secret : secrets) text = ReplaceAll(text, secret, "*****");
+  return text;
+}
+
+}  // namespace firedamp::dbt

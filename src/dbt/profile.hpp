@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "dbt/project.hpp"
+
+namespace firedamp::dbt {
+
+/// One target of a dbt profile, rendered. It holds credentials: never print or store `target`.
+struct Profile {
+  fs::path file;
+  std::string name;
+  std::string target_name;
+  std::string adapter;
+  Json target;
+
+  /// The credentials in `target`, and the values of dbt's secret variables.
+  std::vector<std::string> Secrets() const;
+};
+
+/// Looks in --profiles-dir, DBT_PROFILES_DIR, the project, the working directory and ~/.dbt.
+Profile ResolveProfile(Host& host, const Project& project);
+
+/// Writes `folder`/profiles.yml with this one target. Credentials stay out of the file: it refers
+/// to variables, which are returned for dbt's environment.
+Environment WriteProfile(const Profile& profile, const fs::path& folder);
+
+/// `text` with each of `secrets` replaced by asterisks.
+std::string Redact(std::string text, const std::vector<std::string>& secrets);
+
+}  // namespace firedamp::dbt

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/host.hpp"
+#include "core/process.hpp"
+
+namespace firedamp::dbt {
+
+/// The flags that Firedamp shares with dbt, as the user gave them.
+struct Flags {
+  std::string profiles_dir;
+  std::string target;
+  std::string vars;  ///< YAML.
+  std::vector<std::string> select;
+  std::vector<std::string> exclude;
+};
+
+/// A dbt project on disk. Paths are absolute.
+struct Project {
+  fs::path root;
+  std::string name;
+  std::string profile_name;
+  fs::path target_path;  ///< Where the user's own dbt runs leave their artifacts.
+  fs::path log_path;
+  fs::path packages_path;
+  Json settings;  ///< dbt_project.yml, unrendered.
+  Flags flags;
+  Json vars;  ///< The parsed --vars.
+
+  /// The folders that `key` (such as "model-paths") names, relative to the root.
+  std::vector<fs::path> Folders(const std::string& key) const;
+
+  /// Every folder that dbt parses, relative to the root, whether or not it exists.
+  std::vector<fs::path> CodeFolders() const;
+};
+
+/// `given`, or if that is empty the nearest project at or above the working directory.
+fs::path FindProjectRoot(const fs::path& given);
+
+Project LoadProject(Host& host, const fs::path& root, const Flags& flags);
+
+/// Renders the Jinja in every string of `value`, with `env_var` and `var`. `where` is for errors.
+Json Render(Host& host, const Json& value, const Json& vars, const std::string& where);
+
+}  // namespace firedamp::dbt

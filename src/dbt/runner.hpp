@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "dbt/manifest.hpp"
+#include "dbt/profile.hpp"
+
+namespace firedamp::dbt {
+
+/// One node's entry in run_results.json.
+struct NodeResult {
+  std::string status;  ///< success, pass, warn, fail, error, skipped, ...
+  std::string message;
+  double seconds = 0;
+};
+
+using RunResults = std::map<std::string, NodeResult>;
+
+struct Run {
+  int exit_code = 0;
+  bool timed_out = false;
+  std::string output;  ///< For people, never for verdicts. Credentials are removed.
+  RunResults results;  ///< Empty if dbt stopped before it ran anything.
+
+  /// The end of the output, indented, for an error message.
+  std::string Complaint() const;
+};
+
+/// Runs the user's dbt with a private profile and private artifacts, and with telemetry off.
+class Runner {
+ public:
+  /// dbt runs in `directory`, which holds the project or a copy of it. Its profile, artifacts and
+  /// logs go under `work`. Where the kernel can, it is stopped from writing outside `writable`.
+  Runner(Host& host, const Project& project, const Profile& profile, fs::path directory,
+         fs::path work, const fs::path& writable);
+
+  /// Removes the last run's artifacts first, so that none is taken for this one's.
+  Run Invoke(const std::vector<std::string>& arguments, double timeout_seconds = 0) const;
+
+  /// `dbt parse`, which touches no warehouse. Throws Error if the project does not parse.
+  Manifest Parse() const;
+
+  /// The ids that --select and --exclude pick, by `dbt ls`; nullopt if neither was given.
+  std::optional<std::set<std::string>> Selected(const Flags& flags) const;
+
+  fs::path manifest_file() const { return work_ / "target" / "manifest.json"; }
+
+ private:
+  fs::path work_;
+  std::vector<std::string> secrets_;
+  std::vector<std::string> common_arguments_;
+  ProcessSpec process_;
+};
+
+/// The dbt beside the running Python, or else the one on PATH.
+fs::path FindDbt(Host& host);
+
+RunResults ParseRunResults(const Json& document);
+
+}  // namespace firedamp::dbt

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "warehouse/arrow.hpp"
+
+namespace firedamp::warehouse {
+
+/// A statement failed. Only kRejected says anything about the SQL or the data.
+class SqlError : public Error {
+ public:
+  enum class Kind {
+    kRejected,     ///< The engine refused the SQL or the values that it met.
+    kCancelled,    ///< We called Cancel.
+    kUnavailable,  ///< A lock, a lost connection, a denied permission, no memory or no disk.
+  };
+
+  SqlError(Kind kind, const std::string& message) : Error(message), kind_(kind) {}
+  Kind kind() const { return kind_; }
+
+ private:
+  Kind kind_;
+};
+
+/// Values as text; nullopt is NULL. Booleans are "true" and "false".
+using Row = std::vector<std::optional<std::string>>;
+using Rows = std::vector<Row>;
+
+/// One session, for one thread at a time. Every failure is a SqlError.
+class Connection {
+ public:
+  virtual ~Connection() = default;
+
+  virtual void Execute(const std::string& sql) = 0;
+
+  /// For small results. Select booleans, numbers and text; cast anything else to text in the SQL.
+  virtual Rows Query(const std::string& sql) = 0;
+
+  /// For large results, on engines that speak Arrow. Drain or drop it before the next call.
+  virtual BatchStream Stream(const std::string& sql) = 0;
+
+  /// Stops the running statement, if any. The one call that another thread may make.
+  virtual void Cancel() = 0;
+
+  /// The first value of a query that returns a whole number; NULL counts as 0.
+  std::int64_t QueryCount(const std::string& sql) {
+    return std::stoll(Query(sql).at(0).at(0).value_or("0"));
+  }
+};
+
+}  // namespace firedamp::warehouse

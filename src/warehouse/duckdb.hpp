@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "warehouse/engine.hpp"
+
+namespace firedamp::warehouse {
+
+/// The DuckDB of the user's Python environment, which is the one that their dbt runs.
+const Engine& DuckDb();
+
+/// The local file that a dbt-duckdb `path` names, if it is not in memory or remote.
+std::optional<fs::path> LocalDatabaseFile(const std::string& path);
+
+}  // namespace firedamp::warehouse
