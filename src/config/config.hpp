@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/host.hpp"
+
+namespace firedamp::config {
+
+inline constexpr const char* kFileName = "firedamp.yml";
+
+/// The smallest change worth a signal. Rates and shares are absolute, the rest relative.
+struct Thresholds {
+  double row_count = 0.02;
+  double null_rate = 0.01;
+  double distinct_count = 0.10;
+  double mean_value = 0.05;
+  double range = 0.10;        ///< Minimum, maximum and quantiles.
+  double text_length = 0.10;  ///< The mean length.
+  double value_share = 0.05;  ///< The share of rows with some value, or some kind of value.
+  double new_value = 0.01;    ///< The share of rows with a value that is new, or has vanished.
+};
+
+/// The multiples of a threshold at which each severity begins.
+struct Multipliers {
+  double warning = 1;
+  double high = 2;
+  double critical = 5;
+};
+
+/// The span of time that one bucket of rows covers.
+enum class Grain { kHour, kDay, kWeek, kMonth };
+inline const std::vector<std::string> kGrainNames = {"hour", "day", "week", "month"};
+
+/// What the latest run is compared with.
+enum class Baseline {
+  kAuto,         ///< Rewritten days with their earlier selves, and new days with the table's past.
+  kPrevious,     ///< Only the former.
+  kChangepoint,  ///< Both, and all of history is searched for lasting shifts.
+};
+inline const std::vector<std::string> kBaselineNames = {"auto", "previous", "changepoint"};
+
+/// How one node is watched.
+struct NodeSettings {
+  std::optional<std::string> day_column;  ///< nullopt lets Firedamp choose; empty means none.
+  std::string time_zone = "UTC";
+  Grain bucket = Grain::kDay;
+  Thresholds thresholds;
+  Multipliers severity;
+  double freshness_hours = 0;     ///< How old the newest row may be; 0 if not configured.
+  int late_days = 3;              ///< For this long, rows that join a day are late, not drift.
+  int lookback_days = 0;          ///< Scan only this many recent days; 0 scans them all.
+  std::vector<std::string> mask;  ///< Globs of columns whose values are withheld.
+  std::vector<std::string> ignore_columns;  ///< Globs of columns that never raise a signal.
+};
+
+/// A finding of `hunt` that the team has decided to live with. Fields are globs; empty is unset.
+struct Waiver {
+  std::string reason;
+  std::string test;  ///< Either this, or any of the next three.
+  std::string corruption;
+  std::string table;
+  std::string column;
+};
+
+/// All that a pattern may call one node: its name, `source.table`, its unique_id.
+using Names = std::vector<std::string>;
+
+struct Config {
+  fs::path file;  ///< Empty if the project has none.
+  std::vector<std::string> include = {"*"};
+  std::vector<std::string> exclude;
+  NodeSettings defaults;
+  std::vector<std::pair<std::string, Json>> nodes;  ///< Overrides by glob, least specific first.
+  Baseline baseline = Baseline::kAuto;
+  int retention_days = 400;  ///< 0 keeps every run.
+  std::string memory_limit = "1GB";
+  std::vector<Waiver> waivers;
+  std::optional<double> min_score;
+
+  bool Watches(const Names& names) const;
+  NodeSettings For(const Names& names) const;
+};
+
+/// The project's firedamp.yml, or the defaults if it has none.
+Config Load(Host& host, const fs::path& project_root);
+
+/// Throws Error, naming `where` and the key, for anything unknown or out of range.
+Config Parse(const Json& document, const std::string& where);
+
+/// With every default filled in, in the file's own keys.
+Json ToJson(const Config& config);
+Json ToJson(const NodeSettings& settings);
+
+/// Shell-style matching that ignores letter case.
+bool Matches(std::string_view glob, std::string_view name);
+bool MatchesAny(const std::vector<std::string>& globs, std::string_view name);
+
+/// "512MB" or "2 GiB" in bytes. Throws Error, naming `what`, for anything else or under 64 MB.
+std::int64_t ParseMemoryLimit(const std::string& text, std::string_view what);
+
+}  // namespace firedamp::config
