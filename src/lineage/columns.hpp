@@ -30,7 +30,7 @@ struct Parent {
 struct Query {
   std::string id;
   std::string sql;
-  std::vector<Parent> parents;
+  std::vector<Parent> parents;       ///< In place of an ephemeral model, its own parents.
   std::vector<std::string> columns;  ///< Its result's, in order, if the caller knows them.
 };
 
@@ -53,7 +53,8 @@ struct Guard {
 };
 
 /// How a query's result depends on its parents' columns. It may overstate, and never understates:
-/// a change confined to other columns leaves the result as it was.
+/// a change confined to other columns leaves the result as it was. (The exception is a function
+/// defined in the database that reads a table which it is not handed.)
 struct QueryLineage {
   /// Empty, or why the SQL could not be followed; then everything depends on every column.
   std::string unparsed_because;
@@ -63,6 +64,9 @@ struct QueryLineage {
   std::map<std::string, ColumnRef> copies;
   /// The columns that decide which rows there are: joins, filters, groupings, DISTINCT, limits.
   ColumnSet shaping;
+  /// The columns that some expression computes on, even one whose value is then dropped. A change
+  /// to them can make the query fail, since an engine need not skip what nobody selects.
+  ColumnSet computed_on;
   /// Pairs that a join, IN or EXISTS compares for equality.
   std::set<std::pair<ColumnRef, ColumnRef>> joins;
   std::vector<Guard> guards;  ///< In the order that data meets them.
