@@ -176,7 +176,7 @@ def runnable_queries(connection, seed, count):
         sql, _ = generator.query()
         try:
             found[sql] = connection.execute(sql).fetchall()
-        except (duckdb.BinderException, duckdb.ParserException, duckdb.NotImplementedException):
+        except duckdb.Error:
             continue
     return found
 
