@@ -119,7 +119,8 @@ Manifest ParseManifest(Json document, const std::string& where) {
   for (const auto& [id, entry] : document["macros"].items()) {
     manifest.macros[id] = {TextOf(entry, "name"), TextOf(entry, "package_name"),
                            TextOf(entry, "macro_sql"),
-                           Strings(Member(Member(entry, "depends_on"), "macros"))};
+                           Strings(Member(Member(entry, "depends_on"), "macros")),
+                           TextOf(entry, "original_file_path")};
   }
   return manifest;
 }

@@ -45,6 +45,7 @@ struct Macro {
   std::string package;
   std::string sql;
   std::vector<std::string> macros;
+  std::string file;  ///< Relative to the root of its package.
 };
 
 struct Manifest {

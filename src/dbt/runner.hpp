@@ -38,6 +38,11 @@ class Runner {
   Runner(Host& host, const Project& project, const Profile& profile, fs::path directory,
          fs::path work, const fs::path& writable);
 
+  /// Gives dbt this value in place of the one that it would inherit.
+  void SetVariable(const std::string& name, const std::string& value) {
+    process_.environment.emplace(name, value);
+  }
+
   /// Removes the last run's artifacts first, so that none is taken for this one's.
   Run Invoke(const std::vector<std::string>& arguments, double timeout_seconds = 0) const;
 

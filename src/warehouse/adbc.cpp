@@ -105,17 +105,27 @@ class Statement : public BatchReader {
   ArrowOwner<ArrowSchema> schema_;
 };
 
+struct Database {
+  explicit Database(const AdbcSource& source) : driver(source) {
+    driver.Call(driver->DatabaseNew, handle.get());
+    for (const auto& [key, value] : source.options) {
+      driver.Call(driver->DatabaseSetOption, handle.get(), key.c_str(), value.c_str());
+    }
+    driver.Call(driver->DatabaseInit, handle.get());
+  }
+
+  Driver driver;
+  Owned<AdbcDatabase, &AdbcDriver::DatabaseRelease> handle{driver};
+};
+
 class AdbcSession : public Connection {
  public:
-  explicit AdbcSession(const AdbcSource& source) : driver_(source) {
-    driver_.Call(driver_->DatabaseNew, database_.get());
-    for (const auto& [key, value] : source.options) {
-      driver_.Call(driver_->DatabaseSetOption, database_.get(), key.c_str(), value.c_str());
-    }
-    driver_.Call(driver_->DatabaseInit, database_.get());
+  explicit AdbcSession(std::shared_ptr<Database> database) : database_(std::move(database)) {
     driver_.Call(driver_->ConnectionNew, connection_.get());
-    driver_.Call(driver_->ConnectionInit, connection_.get(), database_.get());
+    driver_.Call(driver_->ConnectionInit, connection_.get(), database_->handle.get());
   }
+
+  const std::shared_ptr<Database>& database() const { return database_; }
 
   void Execute(const std::string& sql) override {
     Statement(driver_, connection_.get(), sql).Execute();
@@ -145,15 +155,19 @@ class AdbcSession : public Connection {
   void Cancel() override { driver_.Try(driver_->ConnectionCancel, connection_.get()); }
 
  private:
-  Driver driver_;
-  Owned<AdbcDatabase, &AdbcDriver::DatabaseRelease> database_{driver_};
+  std::shared_ptr<Database> database_;
+  const Driver& driver_ = database_->driver;
   Owned<AdbcConnection, &AdbcDriver::ConnectionRelease> connection_{driver_};
 };
 
 }  // namespace
 
 std::unique_ptr<Connection> ConnectAdbc(const AdbcSource& source) {
-  return std::make_unique<AdbcSession>(source);
+  return std::make_unique<AdbcSession>(std::make_shared<Database>(source));
+}
+
+std::unique_ptr<Connection> ConnectBeside(const Connection& other) {
+  return std::make_unique<AdbcSession>(dynamic_cast<const AdbcSession&>(other).database());
 }
 
 }  // namespace firedamp::warehouse

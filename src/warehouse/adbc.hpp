@@ -20,4 +20,7 @@ struct AdbcSource {
 /// Opens a database of its own, and one connection to it.
 std::unique_ptr<Connection> ConnectAdbc(const AdbcSource& source);
 
+/// One more connection to the database of `other`, which came from ConnectAdbc.
+std::unique_ptr<Connection> ConnectBeside(const Connection& other);
+
 }  // namespace firedamp::warehouse

@@ -80,9 +80,18 @@ void Attach(Connection& connection, const Json& attachment, bool read_only) {
   }
 }
 
+// Each connection needs these afresh.
+void ApplySettings(Connection& connection, const Json& target) {
+  connection.Execute("set TimeZone = 'UTC'");
+  const Json& settings = Member(target, "settings");
+  for (const auto& [key, value] : settings.items()) {
+    ExecuteConfidential(connection, fmt::format("set {} = {}", key, Literal(TextOf(settings, key))),
+                        "the setting " + key);
+  }
+}
+
 // In the order that dbt-duckdb applies them. Installing an extension is left to dbt.
 void ApplyProfile(Connection& connection, const Json& target, const ConnectOptions& options) {
-  connection.Execute("set TimeZone = 'UTC'");
   for (const Json& extension : Member(target, "extensions")) {
     const std::string name =
         extension.is_string() ? extension.get<std::string>() : TextOf(extension, "name");
@@ -93,11 +102,7 @@ void ApplyProfile(Connection& connection, const Json& target, const ConnectOptio
   for (const Json& attachment : Member(target, "attach")) {
     Attach(connection, attachment, options.read_only);
   }
-  const Json& settings = Member(target, "settings");
-  for (const auto& [key, value] : settings.items()) {
-    ExecuteConfidential(connection, fmt::format("set {} = {}", key, Literal(TextOf(settings, key))),
-                        "the setting " + key);
-  }
+  ApplySettings(connection, target);
   if (options.threads > 0) connection.Execute(fmt::format("set threads = {}", options.threads));
   if (!options.memory_limit.empty()) {
     connection.Execute("set memory_limit = " + Literal(options.memory_limit));
@@ -170,6 +175,12 @@ class DuckDbEngine : public Engine {
 const Engine& DuckDb() {
   static const DuckDbEngine kEngine;
   return kEngine;
+}
+
+std::unique_ptr<Connection> ConnectDuckDbBeside(const Connection& other, const Json& target) {
+  std::unique_ptr<Connection> connection = ConnectBeside(other);
+  ApplySettings(*connection, target);
+  return connection;
 }
 
 std::optional<fs::path> LocalDatabaseFile(const std::string& path) {

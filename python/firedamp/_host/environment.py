@@ -12,6 +12,12 @@ def paths() -> dict[str, str]:
     return {"python": sys.executable, "package": str(Path(__file__).parent.parent)}
 
 
+def releases() -> list[str]:
+    """The installed releases of dbt, its adapters and DuckDB, on which verdicts depend."""
+    found = (path.name for folder in sys.path for path in Path(folder).glob("d[bu]*.dist-info"))
+    return sorted(found)
+
+
 def require(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)

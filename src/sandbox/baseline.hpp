@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "core/progress.hpp"
+#include "sandbox/site.hpp"
+
+namespace firedamp::sandbox {
+
+/// What real dbt made of the project in its private copy.
+struct Baseline {
+  dbt::Manifest manifest;  ///< With the compiled SQL of every node that dbt reached.
+  dbt::RunResults results;
+  double dbt_seconds = 0;  ///< What a whole build took.
+  bool reused = false;     ///< Some or all of it comes from an earlier run.
+  /// What the sandbox keeps with this build, and loses with it.
+  Json notes = Json::object();
+
+  std::string StatusOf(const std::string& id) const;
+};
+
+/// Builds in the copy, unless the build that is there is of the same code and data and `fresh`
+/// is false. Throws Error if dbt cannot run the project.
+Baseline ObtainBaseline(ProjectCopy& copy, Site& site, Progress& progress, bool fresh);
+
+void SaveNotes(const ProjectCopy& copy, const Baseline& baseline);
+
+/// Fills the copy and readies it for dbt. Returns the project, if that took parsing it.
+std::optional<dbt::Manifest> PrepareCopy(ProjectCopy& copy, Site& site);
+
+/// The nodes whose history would change what a build gives: snapshots and incremental models.
+std::vector<const dbt::Node*> NodesWithHistory(const dbt::Manifest& manifest);
+
+/// For each source that is really a seed, model or snapshot of the project, that node's id.
+std::map<std::string, std::string> BuiltSources(const dbt::Manifest& manifest,
+                                                const ProjectCopy& copy);
+
+/// The arguments of a full refresh that leaves out nodes of these types.
+std::vector<std::string> BuildArguments(const std::vector<std::string>& excluded_types);
+
+/// Builds the nodes that sources name, since dbt does not know that they must come first.
+void BuildBehindSources(const dbt::Runner& runner, const dbt::Manifest& manifest,
+                        const ProjectCopy& copy, bool with_seeds);
+
+/// Of everything outside the project that a verdict depends on: the target and the releases.
+std::string DigestOfEnvironment(Host& host, const dbt::Profile& profile);
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,33 @@
+#include "sandbox/compile.hpp"
+
+#include "sandbox/confine.hpp"
+#include "sandbox/site.hpp"
+
+namespace firedamp::sandbox {
+
+dbt::Manifest CompileInCopy(Host& host, const dbt::Project& project, const dbt::Profile& profile,
+                            const fs::path& state_dir) {
+  const FileLock lock(state_dir / "compile.lock", "compilation");
+  const ScratchFolder folder(state_dir / "compile");
+  const ProjectFiles files = ListProjectFiles(project, state_dir);
+  const std::unique_ptr<Site> site = SiteFor(host, project, profile, {});
+  ProjectCopy copy(host, project, profile, files, folder.path());
+  site->Isolate(copy);
+  copy.Fill();
+  site->Populate(copy);
+  Confine(copy);  // A macro may write while it is compiled.
+  const dbt::Runner runner = copy.MakeRunner();
+  const dbt::Run run = runner.Invoke({"compile", "--full-refresh"});
+  if (run.exit_code != 0 || !fs::exists(runner.manifest_file())) {
+    Fail("dbt cannot compile the project. Fix what it reports, and try again:\n{}",
+         run.Complaint());
+  }
+  dbt::Manifest manifest = dbt::ReadManifest(runner.manifest_file());
+  for (auto& [id, node] : manifest.nodes) {
+    node.relation = copy.Unmirror(node.relation);
+    if (node.compiled_code) node.compiled_code = copy.Unmirror(*node.compiled_code);
+  }
+  return manifest;
+}
+
+}  // namespace firedamp::sandbox

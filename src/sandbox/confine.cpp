@@ -1,0 +1,167 @@
+#include "sandbox/confine.hpp"
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "sandbox/jinja_calls.hpp"
+#include "warehouse/tokens.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+bool IsPlain(const ProjectFiles& files) {
+  const std::string text = Lower(files.own_text);
+  const std::vector<std::string> words = WordsOf(text);
+  for (const char* word :
+       {"source", "snapshot", "incremental", "external", "hook", "pre_hook", "post_hook",
+        "run_query", "statement", "execute", "def", "sql_header", "set_sql_header", "strategy"}) {
+    if (Has(words, word)) return false;
+  }
+  return !files.has_packages && !Contains(text, "on-run-");
+}
+
+bool IsRemote(const std::string& path) { return Contains(path, "://"); }
+
+bool Escapes(const std::string& path, const ProjectCopy& copy) {
+  const bool absolute = path.starts_with('/') || path.starts_with("~/");
+  return IsRemote(path) || (absolute && !IsWithin(path, copy.folder()) && path != "/dev/null");
+}
+
+// The longest leading part of the path that the project spells out is the one to replace.
+bool RedirectSomePrefix(const std::string& path, ProjectCopy& copy) {
+  for (fs::path prefix = path; prefix.has_relative_path(); prefix = prefix.parent_path()) {
+    if (copy.Redirect(prefix.string())) return true;
+  }
+  return false;
+}
+
+void RefuseRemoteWrites(const dbt::Node& node, const std::string& sql) {
+  const warehouse::Tokens tokens = warehouse::Tokenize(sql);
+  for (std::size_t at = 1; at < tokens.size(); ++at) {
+    const bool written = tokens[at - 1].Is("to") || tokens[at - 1].Is("database");
+    if (written && tokens[at].kind == warehouse::Token::Kind::kString &&
+        IsRemote(tokens[at].text)) {
+      Fail(
+          "{} ({}) writes to a remote store, which a private copy cannot contain. Make that "
+          "statement depend on a variable, and turn it off with --vars.",
+          node.name, node.file);
+    }
+  }
+}
+
+// The absolute paths in code that writes files, and in the variables that it reads.
+std::vector<std::string> PathsInWritingCode(const std::string& code, const dbt::Project& project) {
+  std::string text = code;
+  for (const std::string& name : NamesPassedTo("env_var", code)) {
+    text += "\n" + GetEnv(name).value_or("");
+  }
+  const Json& declared = Member(project.settings, "vars");
+  for (const std::string& name : NamesPassedTo("var", code)) {
+    for (const Json* vars : {&project.vars, &declared, &Member(declared, project.name)}) {
+      text += "\n" + TextOf(*vars, name);
+    }
+  }
+  std::vector<std::string> paths = PathsStartingWith("/", text);
+  std::ranges::copy(PathsStartingWith("~/", text), std::back_inserter(paths));
+  for (std::string& path : paths) {
+    path.erase(std::min(path.find('{'), path.size()));
+    while (path.ends_with('/')) path.pop_back();
+  }
+  // '/orders.csv', joined to a folder at run time, is no path of its own.
+  std::erase_if(paths, [](const fs::path& path) {
+    if (!path.has_relative_path()) return true;
+    std::error_code unreadable;
+    return path.is_absolute() && !fs::exists("/" / *path.relative_path().begin(), unreadable);
+  });
+  return paths;
+}
+
+bool RedirectCode(const dbt::Node& node, const JinjaCalls& calls, ProjectCopy& copy) {
+  std::string code = calls.Expand(Join(HooksOf(node), ";\n"));
+  const std::string own = calls.Expand(node.raw_code);
+  if (Contains(own, "run_query") || Contains(own, "statement")) code += "\n" + own;
+  const std::vector<std::string> words = WordsOf(code);
+  if (node.is_python) {
+    code = node.raw_code;
+  } else if (!Has(words, "copy") && !Has(words, "export") && !Has(words, "attach")) {
+    return false;
+  }
+  RefuseRemoteWrites(node, code);
+  bool changed = false;
+  for (const std::string& path : PathsInWritingCode(code, copy.project())) {
+    changed = (Escapes(path, copy) && copy.Redirect(path)) || changed;
+  }
+  return changed;
+}
+
+// For a location that the project computes, or that is remote. The last config call wins.
+void OverrideLocation(const dbt::Node& node, const std::string& location, const ProjectCopy& copy) {
+  if (node.is_python) {
+    Fail(
+        "{} ({}) writes to {}, outside the project, and that cannot be redirected. Give it a "
+        "relative location.",
+        node.name, node.file, location);
+  }
+  const fs::path inside = copy.Mirror("/" + ReplaceAll(location, "://", "/"));
+  fs::create_directories(inside.parent_path());
+  const fs::path file = copy.FileOf(node.package, node.file);
+  WriteFile(file, fmt::format("{}\n{{{{ config(location={}) }}}}\n", ReadFile(file),
+                              Dump(inside.string())));
+}
+
+std::vector<const dbt::Node*> EscapingModels(const dbt::Manifest& manifest, ProjectCopy& copy) {
+  std::vector<const dbt::Node*> escaping;
+  for (const dbt::Node* node : manifest.InOrder()) {
+    if (node->materialized != "external") continue;
+    if (!TextOf(node->config, "plugin").empty() || IsTrue(node->config, "glue_register")) {
+      Fail(
+          "{} ({}) publishes through a plugin, which a private copy cannot contain. Disable "
+          "that model for this target.",
+          node->name, node->file);
+    }
+    if (Escapes(LocationOf(*node, copy.profile()), copy)) escaping.push_back(node);
+  }
+  return escaping;
+}
+
+void ImportSources(const dbt::Manifest& manifest, ProjectCopy& copy) {
+  for (const dbt::Node* node : manifest.InOrder()) {
+    if (!node->IsFileSource()) continue;
+    for (const warehouse::Token& token : warehouse::Tokenize(node->relation)) {
+      const bool is_path =
+          token.kind == warehouse::Token::Kind::kString && Contains(token.text, "/");
+      if (is_path && !Escapes(token.text, copy)) copy.Import(token.text);
+    }
+  }
+}
+
+}  // namespace
+
+std::string LocationOf(const dbt::Node& node, const dbt::Profile& profile) {
+  return TextOf(node.config, "location",
+                fmt::format("{}/{}.{}", TextOf(profile.target, "external_root", "."),
+                            node.identifier, TextOf(node.config, "format", "parquet")));
+}
+
+std::optional<dbt::Manifest> Confine(ProjectCopy& copy) {
+  if (IsPlain(copy.files())) return std::nullopt;
+  dbt::Manifest manifest = copy.MakeRunner().Parse();
+  const JinjaCalls calls(manifest);
+  bool changed = false;
+  for (const dbt::Node* node : EscapingModels(manifest, copy)) {
+    const std::string location = LocationOf(*node, copy.profile());
+    if (IsRemote(location) || !RedirectSomePrefix(location, copy)) {
+      OverrideLocation(*node, location, copy);
+    }
+    changed = true;
+  }
+  for (const dbt::Node* node : manifest.InOrder())
+    changed = RedirectCode(*node, calls, copy) || changed;
+  if (changed) manifest = copy.MakeRunner().Parse();
+  for (const dbt::Node* node : EscapingModels(manifest, copy)) {
+    OverrideLocation(*node, LocationOf(*node, copy.profile()), copy);
+  }
+  ImportSources(manifest, copy);
+  return manifest;
+}
+
+}  // namespace firedamp::sandbox

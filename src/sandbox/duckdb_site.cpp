@@ -1,0 +1,297 @@
+#include "sandbox/duckdb_site.hpp"
+
+#include <mutex>
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "warehouse/duckdb.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+using warehouse::Connection;
+using warehouse::Literal;
+using warehouse::Quote;
+
+constexpr const char* kPlantedSchema = "firedamp_planted";
+
+class MemoryScratch : public Scratch {
+ public:
+  MemoryScratch(std::shared_ptr<Connection> first, const Json& target, const std::string& name)
+      : first_(std::move(first)),
+        connection_(warehouse::ConnectDuckDbBeside(*first_, target)),
+        catalog_(Quote("firedamp_" + name)) {
+    connection_->Execute(fmt::format("attach ':memory:' as {} (read_write)", catalog_));
+  }
+
+  Connection& connection() override { return *connection_; }
+
+  void Recycle() override {}  // Each relation is replaced when its name is next needed.
+
+  std::string Put(const Place& place, const std::string& select, bool as_view) override {
+    const std::string schema = fmt::format("{}.s{}", catalog_, place.slot);
+    if (!schemas_.contains(place.slot))
+      connection_->Execute("create schema if not exists " + schema);
+    schemas_.insert(place.slot);
+    const std::string relation = schema + "." + Quote(place.identifier);
+    const auto held = held_.find(relation);
+    if (held != held_.end()) {
+      // A view is bound afresh by each query, so one with the same text is still good.
+      if (as_view && held->second == select) return relation;
+      if (as_view != held->second.has_value()) {
+        connection_->Execute(
+            fmt::format("drop {} if exists {}", as_view ? "table" : "view", relation));
+      }
+    }
+    held_[relation] = as_view ? std::optional<std::string>("") : std::nullopt;
+    connection_->Execute(fmt::format("create or replace {} {} as (\n{}\n)",
+                                     as_view ? "view" : "table", relation, select));
+    if (as_view) held_[relation] = select;
+    return relation;
+  }
+
+ private:
+  std::shared_ptr<Connection> first_;  // The database is open while any scratch is, and no longer.
+  std::unique_ptr<Connection> connection_;
+  std::string catalog_;
+  std::set<int> schemas_;
+  std::map<std::string, std::optional<std::string>> held_;  // A view's text; nullopt for a table.
+};
+
+// A database file, attached to a connection for a while.
+class Visit {
+ public:
+  Visit(Connection& connection, const fs::path& file)
+      : connection_(connection), alias_("firedamp_" + Digest(file.string())) {
+    connection.Execute(fmt::format("attach {} as {} (read_write)", Literal(file.string()), alias_));
+  }
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+  ~Visit() {
+    try {
+      connection_.Execute("detach " + alias_);
+    } catch (
+        const warehouse::SqlError&) {  // NOLINT(bugprone-empty-catch): the next attach says so.
+    }
+  }
+
+  const std::string& alias() const { return alias_; }
+
+ private:
+  Connection& connection_;
+  std::string alias_;
+};
+
+void CopyDatabase(const fs::path& from, const fs::path& to) {
+  fs::create_directories(to.parent_path());
+  for (const char* suffix : {"", ".wal"}) {
+    fs::remove(to.string() + suffix);
+    if (fs::exists(from.string() + suffix)) CopyFile(from.string() + suffix, to.string() + suffix);
+  }
+}
+
+void DropRelation(Connection& connection, const std::string& database, const std::string& schema,
+                  const std::string& name) {
+  for (const warehouse::Row& row : connection.Query(
+           fmt::format("select table_type from information_schema.tables where "
+                       "lower(table_catalog) = lower({}) "
+                       "and lower(table_schema) = lower({}) and lower(table_name) = lower({})",
+                       Literal(database), Literal(schema), Literal(name)))) {
+    connection.Execute(fmt::format("drop {} {}.{}.{}", row[0] == "VIEW" ? "view" : "table",
+                                   Quote(database), Quote(schema), Quote(name)));
+  }
+}
+
+struct DatabaseFile {
+  std::string catalog;
+  fs::path path;  // The user's.
+  bool is_duckdb = true;
+};
+
+class DuckDbSite : public Site {
+ public:
+  DuckDbSite(Host& host, const dbt::Project& project, const dbt::Profile& profile,
+             SiteOptions options)
+      : host_(host), target_(profile.target), options_(std::move(options)) {
+    const std::string path = TextOf(target_, "path", ":memory:");
+    const bool in_memory = path.starts_with(":memory:");
+    if (!in_memory && !warehouse::LocalDatabaseFile(path)) {
+      Fail(
+          "The target '{}' is a remote database, which cannot be copied for a hunt. Pass --target "
+          "with one that uses a local file.",
+          profile.target_name);
+    }
+    // dbt runs more than once, so what was in memory goes in a file of the same catalog name.
+    const fs::path main =
+        in_memory ? project.target_path / "firedamp" / "memory.duckdb" : Local(project, path);
+    files_.push_back({main.stem().string(), main});
+    for (const Json& attachment : Member(target_, "attach")) {
+      const std::string attached = TextOf(attachment, "path");
+      const std::string type = Lower(
+          TextOf(attachment, "type", TextOf(Member(attachment, "options"), "type", "duckdb")));
+      const bool is_file =
+          warehouse::LocalDatabaseFile(attached) && (type == "duckdb" || type == "sqlite");
+      const fs::path file = is_file ? Local(project, attached) : fs::path();
+      files_.push_back(
+          {TextOf(attachment, "alias", file.stem().string()), file, is_file && type == "duckdb"});
+    }
+  }
+
+  std::string DigestOfData() const override {
+    std::string all = "duckdb";
+    for (const DatabaseFile& file : files_) {
+      for (const std::string& path : {file.path.string(), file.path.string() + ".wal"}) {
+        all += !file.path.empty() && fs::exists(path) ? DigestOfFile(path) : "-";
+      }
+    }
+    return Digest(all);
+  }
+
+  void Isolate(ProjectCopy& copy) override {
+    Json& target = copy.profile().target;
+    target["path"] = copy.Mirror(files_[0].path).string();
+    for (std::size_t at = 1; at < files_.size(); ++at) {
+      Json& attachment = target["attach"][at - 1];
+      if (!files_[at].path.empty()) {
+        attachment["path"] = copy.Mirror(files_[at].path).string();
+      } else if (!TextOf(attachment, "path").starts_with(":memory:")) {
+        if (Member(attachment, "options").is_object()) attachment["options"].erase("read_only");
+        attachment["read_only"] = true;
+      }
+    }
+    if (const std::string root = TextOf(target, "external_root"); !root.empty()) {
+      target["external_root"] = copy.Mirror(ReplaceAll(root, "://", "/")).string();
+    }
+    for (const char* section : {"settings", "config_options"}) {
+      if (!Member(target, section).is_object()) continue;
+      for (const char* key : {"temp_directory", "log_query_path", "profiling_output"})
+        target[section].erase(key);
+    }
+    if (Member(target, "secrets").is_array()) {
+      for (Json& secret : target["secrets"]) secret.erase("persistent");
+    }
+  }
+
+  void Populate(ProjectCopy& copy) override {
+    if (const std::string root = TextOf(target_, "external_root"); !root.empty()) {
+      if (root.starts_with('/')) copy.Redirect((fs::path(root) / "").parent_path().string());
+      fs::create_directories(TextOf(copy.profile().target, "external_root"));
+    }
+    for (const DatabaseFile& file : files_) {
+      if (file.path.empty()) continue;
+      // A reader keeps writers out, so the file is whole while it is copied.
+      std::unique_ptr<Connection> reader;
+      if (file.is_duckdb && fs::exists(file.path)) {
+        reader = warehouse::DuckDb().Connect(host_, {{"path", file.path.string()}}, {});
+        ImportFilesBehindViews(*reader, copy);
+      }
+      CopyDatabase(file.path, copy.Mirror(file.path));
+    }
+  }
+
+  void Forget(const ProjectCopy& copy, const std::vector<const dbt::Node*>& nodes) override {
+    if (nodes.empty() || !fs::exists(copy.Mirror(files_[0].path))) return;
+    const WorkingDirectory in_copy(copy.root());
+    const auto writer =
+        warehouse::DuckDb().Connect(host_, copy.profile().target, {.read_only = false});
+    for (const dbt::Node* node : nodes)
+      DropRelation(*writer, node->database, node->schema, node->identifier);
+  }
+
+  std::unique_ptr<Scratch> Open(const ProjectCopy& built, const std::string& name) override {
+    Json target = built.profile().target;
+    // One engine thread for each worker makes float sums and tie-breaks repeat.
+    if (Member(target, "settings").is_object()) {
+      for (const char* key : {"threads", "worker_threads"}) target["settings"].erase(key);
+      if (!options_.memory_limit.empty()) target["settings"].erase("memory_limit");
+    }
+    const std::lock_guard lock(mutex_);
+    std::shared_ptr<Connection> first = first_.lock();
+    if (!first) {
+      first_ = first = warehouse::DuckDb().Connect(host_, target,
+                                                   {.threads = 1,
+                                                    .memory_limit = options_.memory_limit,
+                                                    .spill_folder = options_.spill_folder});
+    }
+    return std::make_unique<MemoryScratch>(first, target, name);
+  }
+
+  std::string DigestOfRoutines(Connection& connection) const override {
+    const warehouse::Rows macros = connection.Query(
+        "select string_agg(function_name || macro_definition, ';' order by function_name, "
+        "macro_definition) from duckdb_functions() where not internal");
+    return Digest(macros[0][0].value_or(""));
+  }
+
+  std::vector<std::string> Plant(const ProjectCopy& built, const ProjectCopy& trial,
+                                 Connection& connection,
+                                 const std::vector<Planting>& plantings) override {
+    for (const DatabaseFile& file : files_) {
+      if (!file.path.empty()) CopyDatabase(built.Mirror(file.path), trial.Mirror(file.path));
+    }
+    std::vector<std::string> names;
+    for (const auto& [input, select] : plantings) {
+      const Spot spot = SpotOf(*input);
+      const Visit visit(connection, trial.Mirror(spot.file->path));
+      const std::string table = Quote(spot.schema) + "." + Quote(spot.name);
+      connection.Execute(
+          fmt::format("create schema if not exists {}.{}", visit.alias(), Quote(spot.schema)));
+      DropRelation(connection, visit.alias(), spot.schema, spot.name);
+      connection.Execute(fmt::format("create table {}.{} as {}", visit.alias(), table, select));
+      names.push_back(spot.schema == kPlantedSchema ? Quote(spot.file->catalog) + "." + table : "");
+    }
+    return names;
+  }
+
+  void Reread(const ProjectCopy& trial, Connection& connection, const Unit& input,
+              const std::function<void(const std::string&)>& read) override {
+    const Spot spot = SpotOf(input);
+    const Visit visit(connection, trial.Mirror(spot.file->path));
+    read(fmt::format("{}.{}.{}", visit.alias(), Quote(spot.schema), Quote(spot.name)));
+  }
+
+ private:
+  struct Spot {
+    const DatabaseFile* file;
+    std::string schema;
+    std::string name;
+  };
+
+  static fs::path Local(const dbt::Project& project, const std::string& path) {
+    if (path.starts_with("~/")) return GetEnv("HOME").value_or("") + path.substr(1);
+    return (project.root / path).lexically_normal();
+  }
+
+  static void ImportFilesBehindViews(Connection& connection, ProjectCopy& copy) {
+    for (const warehouse::Row& row :
+         connection.Query("select sql from duckdb_views() where not internal")) {
+      for (const std::string& path : PathsStartingWith("../", row[0].value_or("")))
+        copy.Import(path);
+    }
+  }
+
+  Spot SpotOf(const Unit& input) const {
+    for (const DatabaseFile& file : files_) {
+      if (input.home && file.is_duckdb && Lower(file.catalog) == Lower(input.home->database)) {
+        return {&file, input.home->schema, input.home->identifier};
+      }
+    }
+    return {files_.data(), kPlantedSchema, Digest(input.id)};
+  }
+
+  Host& host_;
+  Json target_;
+  SiteOptions options_;
+  std::vector<DatabaseFile> files_;  // The main one, then one for each attachment.
+  std::mutex mutex_;
+  std::weak_ptr<Connection> first_;
+};
+
+}  // namespace
+
+std::unique_ptr<Site> MakeDuckDbSite(Host& host, const dbt::Project& project,
+                                     const dbt::Profile& profile, const SiteOptions& options) {
+  return std::make_unique<DuckDbSite>(host, project, profile, options);
+}
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,98 @@
+#include "sandbox/jinja_calls.hpp"
+
+#include "core/text.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+bool IsNamePart(char c) {
+  return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c & 0x80) != 0;
+}
+
+// What stands between {{ }} and {% %}, where calls are.
+std::string JinjaOf(std::string_view text) {
+  std::string jinja;
+  for (std::size_t at = 0; (at = text.find('{', at)) != std::string_view::npos; ++at) {
+    const std::string_view opener = text.substr(at, 2);
+    const char* closer = opener == "{{" ? "}}" : opener == "{%" ? "%}" : opener == "{#" ? "#}" : "";
+    if (*closer == '\0') continue;
+    const std::size_t end = std::min(text.find(closer, at), text.size());
+    if (opener != "{#") jinja += text.substr(at, end - at);
+    at = end;
+  }
+  return jinja;
+}
+
+std::set<std::string> CalledBy(std::string_view text) {
+  const std::string jinja = Lower(JinjaOf(text));
+  std::set<std::string> names;
+  for (std::size_t open = 0; (open = jinja.find('(', open)) != std::string::npos; ++open) {
+    const std::size_t end = jinja.find_last_not_of(' ', open - 1) + 1;
+    std::size_t begin = end;
+    while (begin > 0 && IsNamePart(jinja[begin - 1])) --begin;
+    const std::string name = jinja.substr(begin, end - begin);
+    const std::vector<std::string> argument = WordsOf(jinja.substr(open, 200));
+    names.insert(name == "dispatch" && !argument.empty() ? argument[0] : name);
+  }
+  return names;
+}
+
+}  // namespace
+
+bool IsBuiltIn(const dbt::Macro& macro) {
+  static const std::set<std::string> kPackages = {"dbt", "dbt_duckdb", "dbt_postgres", "dbt_trino"};
+  return kPackages.contains(macro.package);
+}
+
+JinjaCalls::JinjaCalls(const dbt::Manifest& manifest) {
+  for (const auto& [id, macro] : manifest.macros) {
+    if (IsBuiltIn(macro)) continue;
+    const std::string name = Lower(macro.name);
+    by_name_.emplace(name, &macro);
+    const std::size_t prefix = name.find("__");  // As in default__star, reached by dispatch.
+    if (prefix != std::string::npos) by_name_.emplace(name.substr(prefix + 2), &macro);
+  }
+}
+
+std::string JinjaCalls::Expand(const std::string& text) const {
+  std::string all = text;
+  std::set<const dbt::Macro*> seen;
+  for (std::vector<std::string_view> unread = {text}; !unread.empty();) {
+    const std::set<std::string> names = CalledBy(unread.back());
+    unread.pop_back();
+    for (const std::string& name : names) {
+      for (auto [at, end] = by_name_.equal_range(name); at != end; ++at) {
+        if (!seen.insert(at->second).second) continue;
+        all += "\n" + at->second->sql;
+        unread.emplace_back(at->second->sql);
+      }
+    }
+  }
+  return all;
+}
+
+std::vector<std::string> WordsOf(std::string_view text) {
+  std::vector<std::string> words(1);
+  for (const char c : Lower(text)) {
+    if (IsNamePart(c)) {
+      words.back() += c;
+    } else if (!words.back().empty()) {
+      words.emplace_back();
+    }
+  }
+  if (words.back().empty()) words.pop_back();
+  return words;
+}
+
+std::vector<std::string> HooksOf(const dbt::Node& node) {
+  if (node.kind == dbt::Kind::kHook) return {node.raw_code};
+  std::vector<std::string> hooks;
+  for (const char* key : {"pre-hook", "post-hook"}) {
+    for (const Json& hook : Member(node.config, key)) hooks.push_back(TextOf(hook, "sql"));
+  }
+  const std::string header = TextOf(node.config, "sql_header");
+  if (node.kind != dbt::Kind::kTest && !header.empty()) hooks.push_back(header);
+  return hooks;
+}
+
+}  // namespace firedamp::sandbox

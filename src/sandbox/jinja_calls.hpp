@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "dbt/manifest.hpp"
+
+namespace firedamp::sandbox {
+
+/// Follows macro calls through the text of Jinja. The manifest's own lists miss calls under
+/// `if execute` before a build, and after one include whatever the materialization called.
+class JinjaCalls {
+ public:
+  explicit JinjaCalls(const dbt::Manifest& manifest);
+
+  /// `text`, and after it each macro of the project or its packages that it may call.
+  std::string Expand(const std::string& text) const;
+
+ private:
+  std::multimap<std::string, const dbt::Macro*> by_name_;
+};
+
+/// Whether the macro comes with dbt or an adapter.
+bool IsBuiltIn(const dbt::Macro& macro);
+
+/// The words of any text, in lower case and in order, those in strings and templates too.
+std::vector<std::string> WordsOf(std::string_view text);
+
+/// The unrendered SQL of a node's hooks and header. For a project's hook, its own.
+std::vector<std::string> HooksOf(const dbt::Node& node);
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sandbox/pipeline.hpp"
+
+// What dbt's materializations add around a node's compiled SQL.
+namespace firedamp::sandbox {
+
+enum class TestStatus { kPass, kWarn, kFail, kError };
+
+/// Applies the test's `limit`, giving the rows that dbt counts or stores.
+void LimitTestRows(const dbt::Node& test, SqlTemplate& sql);
+
+/// Selects the failure count, whether to warn and whether to fail, over the test's rows.
+std::string StatusQuery(const dbt::Node& test, const std::string& rows_sql);
+
+/// From the rows that StatusQuery returned, as text.
+TestStatus StatusOf(const dbt::Node& test,
+                    const std::vector<std::vector<std::optional<std::string>>>& result);
+
+/// Whether dbt puts the test's rows in a table first, which evaluates every column.
+bool StoresFailures(const dbt::Node& test);
+
+/// Adds the columns of a snapshot's first run. `built` holds the snapshot that dbt took.
+void AddSnapshotColumns(const dbt::Node& snapshot, const std::string& built, SqlTemplate& sql);
+
+/// The names of those columns, in lower case.
+std::vector<std::string> SnapshotColumns(const dbt::Node& snapshot);
+
+/// The rules of an enforced contract. A foreign key is not among them.
+std::vector<Constraint> ConstraintsOf(const dbt::Node& model);
+bool HasForeignKey(const dbt::Node& model);
+
+}  // namespace firedamp::sandbox

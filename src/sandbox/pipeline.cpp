@@ -1,0 +1,91 @@
+#include "sandbox/pipeline.hpp"
+
+#include "core/text.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+std::set<UnitId> Closure(const std::vector<Unit>& units, std::set<UnitId> found,
+                         std::vector<UnitId> Unit::* links) {
+  for (std::vector<UnitId> unvisited(found.begin(), found.end()); !unvisited.empty();) {
+    const Unit& unit = units[unvisited.back()];
+    unvisited.pop_back();
+    for (const UnitId linked : unit.*links) {
+      if (found.insert(linked).second) unvisited.push_back(linked);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::string SqlTemplate::Render(const std::function<std::string(UnitId)>& relation_of) const {
+  std::string sql = texts[0];
+  for (std::size_t hole = 0; hole < holes.size(); ++hole)
+    sql += relation_of(holes[hole]) + texts[hole + 1];
+  return sql;
+}
+
+void SqlTemplate::Wrap(const std::string& before, const std::string& after) {
+  texts.front().insert(0, before);
+  texts.back() += after;
+}
+
+std::optional<std::size_t> Unit::ColumnAt(std::string_view column) const {
+  std::optional<std::size_t> in_any_case;
+  for (std::size_t at = 0; at < columns.size(); ++at) {
+    if (columns[at].name == column) return at;
+    if (columns[at].name.size() == column.size() && Lower(columns[at].name) == Lower(column))
+      in_any_case = at;
+  }
+  return in_any_case;
+}
+
+std::vector<UnitId> Pipeline::With(Unit::Role role) const {
+  std::vector<UnitId> found;
+  for (UnitId id = 0; id < units.size(); ++id) {
+    if (units[id].role == role) found.push_back(id);
+  }
+  return found;
+}
+
+std::set<UnitId> Pipeline::Upstream(const std::set<UnitId>& of) const {
+  return Closure(units, of, &Unit::parents);
+}
+
+std::set<UnitId> Pipeline::Downstream(const std::set<UnitId>& of) const {
+  return Closure(units, of, &Unit::children);
+}
+
+Damage Pipeline::Flow(UnitId unit, const Damages& damages) const {
+  Damage result;
+  for (const Edge& edge : units[unit].edges) {
+    const auto upstream = damages.find(edge.parent);
+    if (upstream == damages.end() || !upstream->second.Any()) continue;
+    // What only dbt can rebuild may read more than its SQL shows.
+    if (upstream->second.rows || !units[unit].needs_dbt.empty()) return {.rows = true};
+    for (const std::size_t column : upstream->second.columns) {
+      if (edge.shaping.contains(column)) return {.rows = true};
+      const auto fed = edge.feeds.find(column);
+      if (fed != edge.feeds.end()) result.columns.insert(fed->second.begin(), fed->second.end());
+    }
+  }
+  return result;
+}
+
+Damages Pipeline::Spread(Damages damages) const {
+  std::set<UnitId> waiting;
+  for (const auto& [id, damage] : damages) waiting.insert(id);
+  while (!waiting.empty()) {
+    const UnitId id = waiting.extract(waiting.begin()).value();
+    if (!damages.contains(id)) {
+      Damage damage = Flow(id, damages);
+      if (!damage.Any()) continue;
+      damages[id] = std::move(damage);
+    }
+    waiting.insert(units[id].children.begin(), units[id].children.end());
+  }
+  return damages;
+}
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "dbt/manifest.hpp"
+#include "lineage/columns.hpp"
+#include "warehouse/sql.hpp"
+
+namespace firedamp::sandbox {
+
+/// A position in Pipeline::units. Parents come before their children.
+using UnitId = std::size_t;
+
+/// The extra column of a numbered input: 1, 2, 3 and so on.
+inline constexpr const char* kRowNumber = "firedamp_row";
+
+/// SQL with a hole wherever it reads another unit, so that it can be aimed at changed data.
+struct SqlTemplate {
+  std::vector<std::string> texts = {""};  ///< One more than there are holes.
+  std::vector<UnitId> holes;
+
+  std::string Render(const std::function<std::string(UnitId)>& relation_of) const;
+  void Wrap(const std::string& before, const std::string& after);
+};
+
+/// Where a unit goes in a scratch space. It keeps its name, since SQL may qualify columns with
+/// that; units of one name differ in `slot`.
+struct Place {
+  int slot = 0;
+  std::string identifier;
+};
+
+struct QualifiedName {
+  std::string database;
+  std::string schema;
+  std::string identifier;
+};
+
+/// A rule of a model's contract: the build fails if this selects a row from the built table.
+struct Constraint {
+  std::string description;
+  std::string before_table;
+  std::string after_table;
+};
+
+/// How a unit's result depends on one parent's columns, by position.
+struct Edge {
+  UnitId parent;
+  std::set<std::size_t> shaping;                       ///< These decide which rows there are.
+  std::map<std::size_t, std::set<std::size_t>> feeds;  ///< The result columns that each feeds.
+};
+
+/// A raw input, a model or snapshot, or a data test.
+struct Unit {
+  enum class Role { kInput, kModel, kTest };
+
+  Role role;
+  std::string id;    ///< dbt's unique_id. Made up for an input that dbt does not know.
+  std::string name;  ///< For people. No two inputs share one.
+  /// For an input that a model reads directly, that model. Null for an undeclared table.
+  const dbt::Node* node = nullptr;
+  std::vector<const dbt::Node*> sources;  ///< The sources that are this same relation or file.
+  std::string built;  ///< How the project reads it: a name or a reader. Empty if it has none.
+  std::optional<QualifiedName> home;  ///< Unless it is a file or ephemeral.
+  Place place;
+  SqlTemplate sql;
+  bool is_view = false;
+  std::vector<Constraint> constraints;
+  std::vector<UnitId> parents;
+  std::vector<UnitId> children;
+  std::string needs_dbt;     ///< Empty, or why only dbt can rebuild it.
+  bool is_volatile = false;  ///< Its own code reads random numbers or the time of day.
+  bool reads_clock = false;  ///< Its own code reads the date or the time.
+
+  // Known once the clean data has been built.
+  std::string clean;     ///< The relation that holds its undamaged rows. Empty if it is unreadable.
+  std::string numbered;  ///< An input's rows with kRowNumber.
+  warehouse::Columns columns;
+  std::int64_t rows = 0;  ///< Not counted for views.
+  double seconds = 0;     ///< What it took to build or run on clean data.
+  bool is_green = false;  ///< A test that passes on clean data, steadily. Only these are replayed.
+  lineage::QueryLineage lineage;
+  std::vector<Edge> edges;  ///< One for each parent.
+  std::string key;          ///< A digest of its code and of all code and data upstream.
+
+  bool IsInput() const { return role == Role::kInput; }
+  bool IsModel() const { return role == Role::kModel; }
+  bool IsTest() const { return role == Role::kTest; }
+  std::optional<std::size_t> ColumnAt(std::string_view column) const;
+};
+
+/// Something that a hunt does not aim at or judge, and why.
+struct LeftOut {
+  std::string id;
+  std::string name;
+  std::string why;
+};
+
+/// How a relation differs from its clean self.
+struct Damage {
+  bool rows = false;  ///< Anything may differ. Otherwise it has the same rows, but for `columns`.
+  std::set<std::size_t> columns;
+
+  bool Any() const { return rows || !columns.empty(); }
+};
+
+using Damages = std::map<UnitId, Damage>;
+
+/// What a project builds and tests, in a form that can be replayed.
+struct Pipeline {
+  std::vector<Unit> units;
+  std::map<std::string, UnitId> by_id;  ///< Sources that name another unit's relation are here too.
+  std::vector<LeftOut> left_out;
+
+  const Unit& operator[](UnitId id) const { return units[id]; }
+  std::vector<UnitId> With(Unit::Role role) const;
+
+  /// These units and everything that they read, directly or not.
+  std::set<UnitId> Upstream(const std::set<UnitId>& of) const;
+  std::set<UnitId> Downstream(const std::set<UnitId>& of) const;
+
+  /// The most that can differ in `unit`, given what differs in its parents.
+  Damage Flow(UnitId unit, const Damages& damages) const;
+
+  /// The most that can differ anywhere, starting from these. Untouched units are absent.
+  Damages Spread(Damages damages) const;
+};
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "dbt/project.hpp"
+
+namespace firedamp::sandbox {
+
+/// Files and folders by absolute path, in order. Links are followed.
+struct Tree {
+  std::vector<fs::path> folders;
+  std::vector<fs::path> files;
+};
+
+/// What is at or under `path`, less `skipped`, version control, virtual environments and files
+/// of credentials. nullopt if that comes to more than `most_files`.
+std::optional<Tree> ListTree(const fs::path& path, const std::vector<fs::path>& skipped,
+                             std::size_t most_files);
+
+/// A project's files, as they are now.
+struct ProjectFiles {
+  Tree tree;
+  std::vector<fs::path> skipped;    ///< Artifacts, logs and Firedamp's state.
+  std::vector<fs::path> code;       ///< What dbt parses, installed packages included.
+  std::string own_text;             ///< The code outside packages, and --vars, end to end.
+  std::set<std::string> variables;  ///< The environment variables that the code reads.
+  bool has_packages = false;
+};
+
+ProjectFiles ListProjectFiles(const dbt::Project& project, const fs::path& state_dir);
+
+/// Of the code, --vars and the variables that the code reads.
+std::string DigestOfCode(const ProjectFiles& files, const dbt::Project& project);
+
+/// Of the files that the project may read as data. A report saved in the project is not one.
+std::string DigestOfData(const ProjectFiles& files, const dbt::Project& project);
+
+/// The first argument of each call of the Jinja function `function`, where that is a literal.
+std::set<std::string> NamesPassedTo(std::string_view function, std::string_view text);
+
+/// The paths in `text` that begin with `start`, each up to its closing quote or the line's end.
+std::vector<std::string> PathsStartingWith(std::string_view start, std::string_view text);
+
+/// Whether a path could begin at `at`, rather than continue there.
+bool PathMayBeginAt(std::string_view text, std::size_t at);
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace firedamp::sandbox {
+
+/// A place where compiled SQL may be reading a relation.
+struct Reference {
+  enum class Kind {
+    kName,       ///< One to three dotted names.
+    kReader,     ///< A quoted path, a call that reads files, or one of the given expressions.
+    kEphemeral,  ///< The body of a CTE that dbt inlined; `parts` holds the model's name.
+  };
+
+  Kind kind;
+  std::size_t begin;
+  std::size_t end;
+  std::vector<std::string> parts;
+  bool after_from = true;  ///< False for three names elsewhere, as in db.main.orders.id.
+};
+
+/// In order, and never overlapping. `expressions` are what file sources compile to.
+std::vector<Reference> FindReferences(std::string_view sql,
+                                      const std::vector<std::string>& expressions);
+
+/// The name by which SQL may refer to an unaliased reader: the file's stem, or the function's.
+std::string ImplicitAlias(std::string_view reader);
+
+/// The first string in a reader expression, which is the path or glob that it reads.
+std::string PathOfReader(std::string_view reader);
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "sandbox/pipeline.hpp"
+#include "sandbox/project_copy.hpp"
+#include "warehouse/engine.hpp"
+
+namespace firedamp::sandbox {
+
+/// A connection with a space of its own for relations, which is gone when it is.
+class Scratch {
+ public:
+  virtual ~Scratch() = default;
+
+  virtual warehouse::Connection& connection() = 0;
+
+  /// Says that nothing put here so far will be read again.
+  virtual void Recycle() = 0;
+
+  /// Creates or replaces a table or view, and returns its name as SQL.
+  virtual std::string Put(const Place& place, const std::string& select, bool as_view) = 0;
+};
+
+/// What dbt is to find in place of one input.
+struct Planting {
+  const Unit* input;
+  std::string select;
+};
+
+/// All that differs between engines in keeping a hunt away from the user's data.
+class Site {
+ public:
+  virtual ~Site() = default;
+
+  /// Of the user's raw data. Empty where that cannot be known, so that no build is kept.
+  virtual std::string DigestOfData() const = 0;
+
+  /// Points the copy's profile at a private place. Touches nothing.
+  virtual void Isolate(ProjectCopy& copy) = 0;
+
+  /// Readies that place for dbt, once the copy has been filled.
+  virtual void Populate(ProjectCopy& copy) = 0;
+
+  /// Removes what earlier builds left of these nodes from the copy's place.
+  virtual void Forget(const ProjectCopy& copy, const std::vector<const dbt::Node*>& nodes) = 0;
+
+  /// A scratch that can read what dbt built for `built`, and every other open scratch.
+  virtual std::unique_ptr<Scratch> Open(const ProjectCopy& built, const std::string& name) = 0;
+
+  /// Of what SQL can call without naming a relation, such as macros stored in the database.
+  virtual std::string DigestOfRoutines(warehouse::Connection& connection) const = 0;
+
+  /// Readies `trial` for a dbt run on the data of `built`, with these inputs replaced. The
+  /// selects run on `connection`. Returns, for each planting, the name that the project's code must
+  /// be made to read, or an empty one where the input was replaced in place.
+  virtual std::vector<std::string> Plant(const ProjectCopy& built, const ProjectCopy& trial,
+                                         warehouse::Connection& connection,
+                                         const std::vector<Planting>& plantings) = 0;
+
+  /// Calls `read` with the name by which `connection` can read a planted input as it is now.
+  virtual void Reread(const ProjectCopy& trial, warehouse::Connection& connection,
+                      const Unit& input,
+                      const std::function<void(const std::string& relation)>& read) = 0;
+};
+
+struct SiteOptions {
+  fs::path spill_folder;
+  std::string memory_limit;
+};
+
+/// Throws Error if a hunt cannot be contained on this target.
+std::unique_ptr<Site> SiteFor(Host& host, const dbt::Project& project, const dbt::Profile& profile,
+                              const SiteOptions& options);
+
+}  // namespace firedamp::sandbox
