@@ -22,7 +22,7 @@ struct Thresholds {
   double range = 0.10;        ///< Minimum, maximum and quantiles.
   double text_length = 0.10;  ///< The mean length.
   double value_share = 0.05;  ///< The share of rows with some value, or some kind of value.
-  double new_value = 0.01;    ///< The share of rows with a value that is new, or has vanished.
+  double new_value = 0.002;   ///< The share of rows with a value that is new, or has vanished.
 };
 
 /// The multiples of a threshold at which each severity begins.
