@@ -191,7 +191,6 @@ class DuckDbSite : public Site {
 
   void Forget(const ProjectCopy& copy, const std::vector<const dbt::Node*>& nodes) override {
     if (nodes.empty() || !fs::exists(copy.Mirror(files_[0].path))) return;
-    const WorkingDirectory in_copy(copy.root());
     const auto writer =
         warehouse::DuckDb().Connect(host_, copy.profile().target, {.read_only = false});
     for (const dbt::Node* node : nodes)
@@ -241,6 +240,10 @@ class DuckDbSite : public Site {
       names.push_back(spot.schema == kPlantedSchema ? Quote(spot.file->catalog) + "." + table : "");
     }
     return names;
+  }
+
+  void PointSourceAt(Json& table, const std::string& relation) const override {
+    table["config"]["external_location"] = "(select * from " + relation + ")";
   }
 
   void Reread(const ProjectCopy& trial, Connection& connection, const Unit& input,

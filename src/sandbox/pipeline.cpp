@@ -61,11 +61,13 @@ Damage Pipeline::Flow(UnitId unit, const Damages& damages) const {
   Damage result;
   for (const Edge& edge : units[unit].edges) {
     const auto upstream = damages.find(edge.parent);
-    if (upstream == damages.end() || !upstream->second.Any()) continue;
+    if (upstream == damages.end()) continue;
+    if (!upstream->second.rows && upstream->second.columns.empty()) continue;
     // What only dbt can rebuild may read more than its SQL shows.
     if (upstream->second.rows || !units[unit].needs_dbt.empty()) return {.rows = true};
     for (const std::size_t column : upstream->second.columns) {
       if (edge.shaping.contains(column)) return {.rows = true};
+      result.may_fail |= edge.computed_on.contains(column);
       const auto fed = edge.feeds.find(column);
       if (fed != edge.feeds.end()) result.columns.insert(fed->second.begin(), fed->second.end());
     }

@@ -53,6 +53,7 @@ struct Edge {
   UnitId parent;
   std::set<std::size_t> shaping;                       ///< These decide which rows there are.
   std::map<std::size_t, std::set<std::size_t>> feeds;  ///< The result columns that each feeds.
+  std::set<std::size_t> computed_on;  ///< These can make it fail, even if they feed nothing.
 };
 
 /// A raw input, a model or snapshot, or a data test.
@@ -73,9 +74,11 @@ struct Unit {
   std::vector<Constraint> constraints;
   std::vector<UnitId> parents;
   std::vector<UnitId> children;
-  std::string needs_dbt;     ///< Empty, or why only dbt can rebuild it.
-  bool is_volatile = false;  ///< Its own code reads random numbers or the time of day.
-  bool reads_clock = false;  ///< Its own code reads the date or the time.
+  std::string needs_dbt;        ///< Empty, or why only dbt can rebuild it.
+  bool is_volatile = false;     ///< Its own code reads random numbers or the time of day.
+  bool reads_clock = false;     ///< Its own code reads the date or the time.
+  bool is_random = false;       ///< It is volatile, and not through the clock alone.
+  bool follows_chance = false;  ///< What a volatile unit does can reach it.
 
   // Known once the clean data has been built.
   std::string clean;     ///< The relation that holds its undamaged rows. Empty if it is unreadable.
@@ -101,12 +104,16 @@ struct LeftOut {
   std::string why;
 };
 
+inline constexpr const char* kBuiltByDbt = "dbt builds it, so a rebuild would wipe any damage";
+
 /// How a relation differs from its clean self.
 struct Damage {
   bool rows = false;  ///< Anything may differ. Otherwise it has the same rows, but for `columns`.
   std::set<std::size_t> columns;
+  bool may_fail =
+      false;  ///< It computes on damaged values, so it must be run even if nothing differs.
 
-  bool Any() const { return rows || !columns.empty(); }
+  bool Any() const { return rows || !columns.empty() || may_fail; }
 };
 
 using Damages = std::map<UnitId, Damage>;

@@ -60,6 +60,9 @@ class Site {
                                          warehouse::Connection& connection,
                                          const std::vector<Planting>& plantings) = 0;
 
+  /// Edits a source table's entry in a properties file, so that it names a planted relation.
+  virtual void PointSourceAt(Json& table, const std::string& relation) const = 0;
+
   /// Calls `read` with the name by which `connection` can read a planted input as it is now.
   virtual void Reread(const ProjectCopy& trial, warehouse::Connection& connection,
                       const Unit& input,

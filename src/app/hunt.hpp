@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/session.hpp"
+
+namespace firedamp::app {
+
+/// What a team fails on, beyond firedamp.yml. Paths are absolute or empty.
+struct PolicyOptions {
+  std::optional<std::size_t> expect_dead;
+  std::optional<double> min_score;
+  fs::path baseline;  ///< Empty for PROJECT/firedamp-baseline.json, if there is one.
+  bool write_baseline = false;
+};
+
+/// How the private copy is run.
+struct SandboxOptions {
+  bool fresh = false;
+  double timeout_seconds = 10;
+  std::string memory_limit;
+};
+
+struct HuntOptions {
+  std::string catalogue = "full";
+  std::string executor = "replay";
+  std::optional<std::size_t> limit;
+  std::string shard;  ///< "K/N".
+  std::string changed_since;
+  std::string only;
+  std::size_t verify = 0;
+  double dbt_minutes = 30;
+  bool no_prune = false;
+  SandboxOptions sandbox;
+  PolicyOptions policy;
+};
+
+/// Where each run saves its report, in the state folder.
+inline constexpr const char* kHuntReportFile = "hunt.json";
+
+Outcome Hunt(Session& session, const HuntOptions& options);
+
+/// The report of one whole run, from the JSON reports of all its shards.
+Outcome MergeShards(Session& session, const std::vector<fs::path>& reports,
+                    const PolicyOptions& policy);
+
+}  // namespace firedamp::app

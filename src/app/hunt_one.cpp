@@ -1,0 +1,80 @@
+#include "app/hunting_ground.hpp"
+#include "config/config.hpp"
+#include "core/text.hpp"
+#include "hunt/conclude.hpp"
+#include "hunt/experiment.hpp"
+#include "hunt/inventory.hpp"
+#include "hunt/masking.hpp"
+#include "report/hunt_text.hpp"
+
+namespace firedamp::app {
+namespace {
+
+constexpr int kRowsShown = 10;
+
+// The rows of `from` that `other` lacks.
+Json RowsOnlyIn(warehouse::Connection& connection, const sandbox::Unit& input,
+                const std::string& from, const std::string& other,
+                const std::set<std::string>& masked) {
+  std::vector<std::string> texts;
+  std::vector<std::string> order;
+  for (const std::string& name : sandbox::QuotedNames(input.columns)) {
+    texts.push_back(fmt::format("cast({0} as varchar) as {0}", name));
+    order.push_back(std::to_string(texts.size()));
+  }
+  const std::string difference =
+      fmt::format("(select {0} from {1} a except all select {0} from {2} b) difference",
+                  Join(texts, ", "), from, other);
+  Json rows = Json::array();
+  for (const warehouse::Row& row : connection.Query(fmt::format(
+           "select * from {} order by {} limit {}", difference, Join(order, ", "), kRowsShown))) {
+    Json& values = rows.emplace_back(Json::array());
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      values.push_back(!row[at]
+                           ? Json()
+                           : Json(masked.contains(input.columns[at].name) ? "(masked)" : *row[at]));
+    }
+  }
+  return {{"count", connection.QueryCount("select count(*) from " + difference)}, {"rows", rows}};
+}
+
+}  // namespace
+
+Outcome RerunOne(Session& session, HuntingGround& ground, const hunt::Options& options,
+                 const std::string& id) {
+  sandbox::Sandbox& sandbox = ground.sandbox;
+  const std::vector<sandbox::UnitId> inputs = hunt::InputsToCorrupt(sandbox);
+  hunt::Measurements measured = hunt::TakeInventory(sandbox, inputs);
+  const hunt::Plan plan = hunt::MakePlan(sandbox, ground.memo, inputs, options.catalogue);
+  const auto planned = std::ranges::find(plan.corruptions, id,
+                                         [](const hunt::Planned& each) { return each.result.id; });
+  if (planned == plan.corruptions.end()) {
+    Fail("There is no corruption '{}' in this catalogue. Give an id from the report, such as '{}'.",
+         id, plan.corruptions.empty() ? "empty_table:orders" : plan.corruptions[0].result.id);
+  }
+  const sandbox::Request request{.edits = {planned->edit}, .prune = options.prune};
+  hunt::Experiment experiment = hunt::RunExperiment(sandbox, 0, request, options.through_dbt);
+  if (experiment.trial.needs_dbt) experiment = hunt::RunExperiment(sandbox, 0, request, true);
+  measured.corruptions = {planned->result};
+  measured.corruptions[0].outcome = hunt::OutcomeOf(sandbox.pipeline(), experiment);
+
+  const sandbox::Unit& input = sandbox.pipeline()[planned->edit.unit];
+  Json report = {{"scope", "only"}, {"corruptions", hunt::Conclude(measured)["corruptions"]}};
+  Json& corruption = report["corruptions"][0];
+  const std::string damaged =
+      experiment.trial.changed ? "(" + planned->edit.select.texts[0] + ")" : input.clean;
+  const std::set<std::string> masked = hunt::MaskedColumns(
+      config::Load(session.host(), session.project().root), sandbox.pipeline(), planned->edit.unit);
+  for (const warehouse::Column& column : input.columns)
+    corruption["columns"].push_back(column.name);
+  corruption["removed"] =
+      RowsOnlyIn(sandbox.replayer(0).connection(), input, input.clean, damaged, masked);
+  corruption["added"] =
+      RowsOnlyIn(sandbox.replayer(0).connection(), input, damaged, input.clean, masked);
+  const int exit_code = corruption["verdict"] == "KILLED"     ? kNothingFound
+                        : corruption["verdict"] == "SURVIVED" ? kFindings
+                                                              : kCannotTell;
+  return {exit_code, report, report::OneCorruptionText(corruption)};
+}
+
+}  // namespace firedamp::app

@@ -1,0 +1,31 @@
+#include "app/hunting_ground.hpp"
+
+#include "config/config.hpp"
+
+namespace firedamp::app {
+namespace {
+
+sandbox::Options ForSandbox(Session& session, const SandboxOptions& options,
+                            faults::Catalogue catalogue) {
+  session.engine();  // An unsupported adapter is refused before anything is written.
+  sandbox::Options result{.state_dir = session.MakeStateDir(),
+                          .threads = session.threads(),
+                          .number_by_position = catalogue == faults::Catalogue::kClassic,
+                          .fresh = options.fresh,
+                          .timeout_seconds = options.timeout_seconds};
+  if (!options.memory_limit.empty()) {
+    result.memory_limit =
+        fmt::format("{}B", config::ParseMemoryLimit(options.memory_limit, "--memory-limit"));
+  }
+  return result;
+}
+
+}  // namespace
+
+HuntingGround::HuntingGround(Session& session, const SandboxOptions& options,
+                             faults::Catalogue catalogue)
+    : sandbox(session.host(), session.progress(), session.project(), session.profile(),
+              ForSandbox(session, options, catalogue)),
+      memo(session.state_dir() / "hunt-results.log", options.fresh) {}
+
+}  // namespace firedamp::app

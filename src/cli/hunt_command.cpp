@@ -1,0 +1,94 @@
+#include "cli/sandbox_options.hpp"
+
+namespace firedamp::cli {
+namespace {
+
+void AddPolicyOptions(CLI::App& parser, app::PolicyOptions& policy) {
+  for (CLI::Option* option : {
+           parser
+               .add_option("--expect-dead", policy.expect_dead,
+                           "Exit 0 on exactly this many dead tests")
+               ->check(CLI::Range(0, 1'000'000)),
+           parser
+               .add_option("--min-score", policy.min_score,
+                           "Exit 1 if less of the damage is caught: 0.8 or 80")
+               ->check(CLI::Range(0.0, 100.0)),
+           AddPath(parser, "--baseline", policy.baseline,
+                   "Known findings; only new ones fail (default: PROJECT/firedamp-baseline.json)"),
+           parser.add_flag("--write-baseline", policy.write_baseline,
+                           "Record today's findings as the baseline"),
+       }) {
+    option->group("Failing");
+  }
+}
+
+void AddHuntOptions(CLI::App& parser, app::HuntOptions& hunt) {
+  parser.add_option("--catalogue", hunt.catalogue, "Which corruptions (default: full)")
+      ->check(CLI::IsMember({"full", "classic"}));
+  parser
+      .add_option("--executor", hunt.executor,
+                  "Replay compiled SQL, or run real dbt (default: replay)")
+      ->check(CLI::IsMember({"replay", "dbt"}));
+  parser
+      .add_option("--limit", hunt.limit,
+                  "Stop after this many corruptions; the run is then partial")
+      ->check(CLI::Range(0, 1'000'000'000));
+  parser.add_option("--changed-since", hunt.changed_since,
+                    "Measure only what changes since this git revision can affect");
+  parser.add_option("--shard", hunt.shard, "Run share K/N of the work, for `firedamp merge`");
+  parser.add_option("--only", hunt.only,
+                    "Rerun the corruption with this id, and show the rows that it changes");
+  parser
+      .add_option("--verify", hunt.verify,
+                  "Run this many corruptions again through dbt; exit 2 if it disagrees")
+      ->check(CLI::Range(0, 1'000'000));
+  parser
+      .add_option("--dbt-minutes", hunt.dbt_minutes,
+                  "The most to spend on what only dbt can rebuild (default: 30)")
+      ->check(CLI::Range(0.0, 1e6));
+  parser.add_flag("--no-prune", hunt.no_prune, "Rebuild even what reads no damaged column");
+  AddSandboxOptions(parser, hunt.sandbox);
+  AddPolicyOptions(parser, hunt.policy);
+}
+
+Action DefineHunt(CLI::App& parser) {
+  struct Arguments {
+    app::ProjectOptions project;
+    app::HuntOptions hunt;
+  };
+  auto arguments = std::make_shared<Arguments>();
+  AddProjectOptions(parser, arguments->project);
+  AddHuntOptions(parser, arguments->hunt);
+  return [arguments](const app::Context& context) {
+    app::Session session(context, arguments->project);
+    return app::Hunt(session, arguments->hunt);
+  };
+}
+
+Action DefineMerge(CLI::App& parser) {
+  struct Arguments {
+    app::ProjectOptions project;
+    std::vector<std::string> reports;
+    app::PolicyOptions policy;
+  };
+  auto arguments = std::make_shared<Arguments>();
+  parser.add_option("reports", arguments->reports, "The JSON report of each shard")->required();
+  AddPath(parser, "--project", arguments->project.project,
+          "The dbt project (default: the nearest at or above this folder)");
+  AddPath(parser, "--state-dir", arguments->project.state_dir,
+          "Where to save the report (default: PROJECT/.firedamp)");
+  AddPolicyOptions(parser, arguments->policy);
+  return [arguments](const app::Context& context) {
+    std::vector<fs::path> reports;
+    for (const std::string& report : arguments->reports) reports.push_back(fs::absolute(report));
+    app::Session session(context, arguments->project);
+    return app::MergeShards(session, reports, arguments->policy);
+  };
+}
+
+const Command kHunt(10, "hunt", "Corrupt the data on purpose, and see which tests can fail",
+                    DefineHunt);
+const Command kMerge(14, "merge", "Join the reports of `hunt --shard` into one", DefineMerge);
+
+}  // namespace
+}  // namespace firedamp::cli

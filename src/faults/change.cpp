@@ -1,0 +1,77 @@
+#include "faults/change.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+
+namespace firedamp::faults {
+namespace {
+
+using Action = Change::Action;
+
+std::string Projection(const Table& table, const Change& change) {
+  std::vector<std::string> values;
+  for (const warehouse::Column& column : table.columns) {
+    const std::string name = warehouse::Quote(column.name);
+    const auto set = change.set.find(column.name);
+    if (set == change.set.end() && change.action != Action::kAppendNulls) {
+      values.push_back(name);
+      continue;
+    }
+    std::string value =
+        fmt::format("cast({} as {})", set == change.set.end() ? "null" : set->second, column.type);
+    if (change.action == Action::kUpdate)
+      value = fmt::format("case when {} then {} else {} end", change.where, value, name);
+    values.push_back(fmt::format("{} as {}", value, name));
+  }
+  return Join(values, ", ");
+}
+
+std::string Copies(int copies) {
+  std::vector<std::string> numbers;
+  for (int copy = 1; copy <= copies; ++copy) numbers.push_back(fmt::format("({})", copy));
+  return fmt::format("(values {}) as firedamp_copies ({})", Join(numbers, ", "), kCopyNumber);
+}
+
+}  // namespace
+
+Table TableOf(const sandbox::Pipeline& pipeline, sandbox::UnitId input) {
+  return {input, pipeline[input].numbered, pipeline[input].columns, pipeline[input].rows};
+}
+
+std::string Select(const Table& table, const Change& change) {
+  const std::string whole =
+      fmt::format("select {} from {}", Projection(table, {Action::kDelete}), table.numbered);
+  switch (change.action) {
+    case Action::kUpdate:
+      return fmt::format("select {} from {}", Projection(table, change), table.numbered);
+    case Action::kDelete:
+      return fmt::format("{} where not coalesce({}, false)", whole, change.where);
+    case Action::kAppend: {
+      const bool plain = change.copies == 1 && change.set.empty();
+      return fmt::format("{} union all select {} from {}{} where {}", whole,
+                         Projection(table, change), table.numbered,
+                         plain ? "" : " cross join " + Copies(change.copies), change.where);
+    }
+    case Action::kAppendNulls:
+      return fmt::format("{} union all select {} from {}", whole, Projection(table, change),
+                         Copies(change.copies));
+  }
+  return whole;
+}
+
+sandbox::Edit EditOf(const Table& table, const Change& change) {
+  sandbox::Edit edit{
+      table.unit, {{Select(table, change)}}, {.rows = change.action != Action::kUpdate}};
+  for (std::size_t at = 0; at < table.columns.size() && !edit.at_most.rows; ++at) {
+    if (change.set.contains(table.columns[at].name)) edit.at_most.columns.insert(at);
+  }
+  return edit;
+}
+
+std::string RowsNumbered(const std::vector<std::int64_t>& numbers) {
+  return numbers.empty() ? "false"
+                         : fmt::format("{} in ({})", sandbox::kRowNumber, fmt::join(numbers, ", "));
+}
+
+}  // namespace firedamp::faults

@@ -1,0 +1,141 @@
+#include "faults/survey.hpp"
+
+#include "core/text.hpp"
+
+namespace firedamp::faults {
+namespace {
+
+using warehouse::Family;
+
+constexpr std::int64_t kMostCategories = 30;
+
+// Whether `text` is as `shape`, in which 9 stands for any digit.
+bool HasShape(std::string_view text, std::string_view shape) {
+  return std::ranges::equal(text, shape, [](char c, char wanted) {
+    return wanted == '9' ? c >= '0' && c <= '9' : c == wanted;
+  });
+}
+
+Family FamilyOfValue(std::string_view text) {
+  if (HasShape(text, "9999-99-99")) return Family::kDate;
+  if (HasShape(text, "9999-99-99 99:99:99") || HasShape(text, "9999-99-99T99:99:99"))
+    return Family::kTimestamp;
+  if (text.starts_with('-')) text.remove_prefix(1);
+  const bool is_padded_code = text.size() > 1 && text[0] == '0' && text[1] != '.';
+  const auto points = std::ranges::count(text, '.');
+  if (text.empty() || text.size() > 15 || is_padded_code || points > 1 || text == "." ||
+      text.find_first_not_of("0123456789.") != std::string_view::npos) {
+    return Family::kText;
+  }
+  return points == 0 ? Family::kInteger : Family::kFloat;
+}
+
+// The last word of order_id or OrderId, in lower case.
+std::string LastWord(const std::string& name) {
+  std::size_t begin = name.size();
+  const auto is_lower = [&](std::size_t at) { return name[at] >= 'a' && name[at] <= 'z'; };
+  const auto is_upper = [&](std::size_t at) { return name[at] >= 'A' && name[at] <= 'Z'; };
+  while (begin > 0 && (is_lower(begin - 1) || is_upper(begin - 1))) {
+    if (--begin > 0 && is_upper(begin) && is_lower(begin - 1)) break;
+  }
+  return Lower(name.substr(begin));
+}
+
+bool EndsInAny(const std::string& name, std::initializer_list<std::string_view> words) {
+  return Has(words, LastWord(name));
+}
+
+void Measure(warehouse::Connection& connection, const Table& table, ColumnFacts& facts) {
+  const std::string name = warehouse::Quote(facts.column.name);
+  const std::string value = facts.Value();
+  std::vector<std::string> asked = {fmt::format("count({})", name), "0", "0", "0", "0"};
+  const auto any = [](const std::string& condition) {
+    return fmt::format("count(case when {} then 1 end)", condition);
+  };
+  if (facts.holds != Family::kOther) asked[1] = fmt::format("count(distinct {})", name);
+  if (IsNumber(facts.holds)) {
+    asked[2] = fmt::format("cast(min({}) as varchar)", value);
+    asked[3] = fmt::format("cast(max({}) as varchar)", value);
+    if (facts.holds != Family::kInteger) asked[4] = any(fmt::format("{0} <> round({0})", value));
+  } else if (HasDate(facts.holds)) {
+    asked[4] = any(fmt::format("{0} <> date_trunc('day', {0})", value));
+  } else if (facts.IsText()) {
+    asked[4] = any(fmt::format("upper({0}) <> lower({0})", name));
+  }
+  const warehouse::Row row =
+      connection.Query(fmt::format("select {} from {}", Join(asked, ", "), table.numbered)).at(0);
+  facts.present = std::stoll(*row[0]);
+  facts.distinct = std::stoll(*row[1]);
+  const auto number = [](const std::optional<std::string>& text) {
+    const Json parsed = Json::parse(text.value_or("0"), nullptr, false);
+    return parsed.is_number() ? parsed.get<double>() : 0;
+  };
+  facts.least = number(row[2]);
+  facts.most = number(row[3]);
+  (facts.holds == Family::kText ? facts.has_letters : facts.has_fraction) = row[4] != "0";
+}
+
+}  // namespace
+
+bool ColumnFacts::IsKey() const {
+  const bool can_be =
+      holds == Family::kInteger || holds == Family::kText || holds == Family::kDecimal;
+  return holds == Family::kUuid ||
+         (can_be &&
+          (is_joined || EndsInAny(column.name, {"id", "key", "uuid", "sku", "pk", "fk", "sk"})));
+}
+
+bool ColumnFacts::IsCategory() const {
+  const bool named = EndsInAny(column.name, {"code", "type", "status", "category", "flag", "method",
+                                             "channel", "kind", "state", "level", "tier"});
+  const bool repeats = distinct <= kMostCategories && distinct * 3 <= present;
+  if (holds == Family::kText) return named || repeats;
+  return holds == Family::kInteger && (named || (repeats && IsText()));
+}
+
+bool ColumnFacts::IsMeasure() const {
+  const bool is_label = EndsInAny(column.name, {"phone", "fax", "zip", "zipcode", "postcode",
+                                                "number", "no", "year", "month", "day"});
+  return IsNumber(holds) && !IsKey() && !IsCategory() && !is_label;
+}
+
+std::string ColumnFacts::Value() const {
+  const std::string name = warehouse::Quote(column.name);
+  if (holds == column.family || !IsText()) return name;
+  const char* type = holds == Family::kInteger ? "bigint"
+                     : holds == Family::kFloat ? "decimal(28, 6)"
+                     : holds == Family::kDate  ? "date"
+                                               : "timestamp";
+  return fmt::format("cast({} as {})", name, type);
+}
+
+warehouse::Family FamilyOfText(const std::vector<std::string>& values) {
+  std::set<Family> seen;
+  for (const std::string& value : values) seen.insert(FamilyOfValue(value));
+  if (seen == std::set{Family::kInteger, Family::kFloat}) return Family::kFloat;
+  return seen.size() == 1 ? *seen.begin() : Family::kText;
+}
+
+ColumnFacts Survey(warehouse::Connection& connection, const Table& table,
+                   const warehouse::Column& column) {
+  ColumnFacts facts{.column = column, .holds = column.family, .rows = table.rows};
+  if (facts.IsText()) {
+    std::vector<std::string> values;
+    for (const warehouse::Row& row : connection.Query(
+             fmt::format("select {0} from {1} where {0} is not null order by {2} limit 200",
+                         warehouse::Quote(column.name), table.numbered, sandbox::kRowNumber))) {
+      values.push_back(*row[0]);
+    }
+    facts.holds = FamilyOfText(values);
+  }
+  try {
+    Measure(connection, table, facts);
+  } catch (const warehouse::SqlError& error) {
+    if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+    facts.holds = facts.IsText() ? Family::kText : Family::kOther;  // The sample was misleading.
+    Measure(connection, table, facts);
+  }
+  return facts;
+}
+
+}  // namespace firedamp::faults

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sandbox/pipeline.hpp"
+
+namespace firedamp::hunt {
+
+/// The literals of some SQL, each once and in order.
+struct Constants {
+  std::vector<double> numbers;
+  std::vector<std::string> texts;
+
+  void Add(const Constants& others);
+};
+
+Constants ConstantsIn(std::string_view sql);
+
+/// How one column bears on a test.
+struct Bearing {
+  bool is_tested =
+      false;  ///< The test reads its values. Otherwise it only decides which rows it sees.
+  Constants constants;  ///< What it is compared with on the way.
+};
+
+/// Where to aim at a test: for each unit upstream of it, the columns that bear on it.
+using Aim = std::map<sandbox::UnitId, std::map<std::size_t, Bearing>>;
+
+Aim AimAt(const sandbox::Pipeline& pipeline, sandbox::UnitId test);
+
+/// How many failing rows the test may tolerate, from its warn_if and error_if.
+std::int64_t ToleranceOf(const dbt::Node& test);
+
+}  // namespace firedamp::hunt

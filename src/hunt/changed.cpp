@@ -1,0 +1,94 @@
+#include "hunt/changed.hpp"
+
+#include "core/text.hpp"
+#include "sandbox/jinja_calls.hpp"
+
+namespace firedamp::hunt {
+namespace {
+
+std::vector<std::string> AskGit(const dbt::Project& project, std::vector<std::string> arguments) {
+  const std::optional<fs::path> git = FindOnPath("git");
+  if (!git)
+    Fail("--changed-since needs git, which is not on PATH. Install it, or leave the flag out.");
+  arguments.insert(arguments.begin(), {git->string(), "-c", "core.safecrlf=false"});
+  // Without this, git would refresh its index in the user's repository.
+  const ProcessResult result = RunProcess({arguments, project.root, {{"GIT_OPTIONAL_LOCKS", "0"}}});
+  if (result.exit_code != 0) {
+    Fail(
+        "git cannot tell what changed: {}. Give --changed-since a revision that this checkout has "
+        "fetched.",
+        OneLine(Split(result.output, '\n')[0], 200));
+  }
+  return Split(result.output, '\0');
+}
+
+}  // namespace
+
+std::set<std::string> FilesChangedSince(const dbt::Project& project, const std::string& revision) {
+  std::set<std::string> files;
+  AskGit(project, {"rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
+  for (const auto& names :
+       {AskGit(project, {"diff", "--name-only", "--no-renames", "--relative", "-z",
+                         "--end-of-options", revision, "--"}),
+        AskGit(project, {"ls-files", "--others", "--exclude-standard", "-z"})}) {
+    files.insert(names.begin(), names.end());
+  }
+  files.erase("");
+  return files;
+}
+
+std::set<sandbox::UnitId> AffectedBy(const std::set<std::string>& files,
+                                     const sandbox::Sandbox& sandbox) {
+  const sandbox::Pipeline& pipeline = sandbox.pipeline();
+  const dbt::Manifest& manifest = sandbox.baseline().manifest;
+  const auto edited = [&](const dbt::Node* node) {
+    return node != nullptr && (files.contains(node->file) || files.contains(node->schema_file));
+  };
+  std::set<std::string> accounted;
+  std::vector<const dbt::Macro*> macros;
+  for (const auto& [id, node] : manifest.nodes) {
+    if (node.kind != dbt::Kind::kHook) accounted.insert({node.file, node.schema_file});
+  }
+  for (const auto& [id, macro] : manifest.macros) {
+    if (macro.package != sandbox.copy().project().name || !files.contains(macro.file)) continue;
+    macros.push_back(&macro);
+  }
+  const sandbox::JinjaCalls calls(manifest);
+  std::set<sandbox::UnitId> changed;
+  for (sandbox::UnitId id = 0; id < pipeline.units.size(); ++id) {
+    const sandbox::Unit& unit = pipeline[id];
+    if (edited(unit.node) || std::ranges::any_of(unit.sources, edited)) changed.insert(id);
+    const std::string code =
+        macros.empty() || unit.node == nullptr
+            ? ""
+            : calls.Expand(unit.node->raw_code + Join(sandbox::HooksOf(*unit.node), " "));
+    for (const dbt::Macro* macro : macros) {
+      if (!Contains(code, macro->sql)) continue;
+      changed.insert(id);
+      accounted.insert(macro->file);
+    }
+  }
+  // Settings, data, a deleted test or a macro that dbt itself calls: any of these can affect
+  // anything.
+  static const std::set<std::string> kMayMatter = {".sql",   ".yml",    ".yaml",    ".py",
+                                                   ".csv",   ".tsv",    ".parquet", ".json",
+                                                   ".jsonl", ".ndjson", ".gz"};
+  const bool unexplained = std::ranges::any_of(files, [&](const fs::path& file) {
+    const bool is_aside =
+        file.string().starts_with('.') || file.filename().string().starts_with("firedamp") ||
+        std::ranges::any_of(sandbox.copy().files().skipped, [&](const fs::path& folder) {
+          return IsWithin(sandbox.copy().project().root / file, folder);
+        });
+    return !is_aside && !accounted.contains(file.string()) &&
+           kMayMatter.contains(Lower(file.extension().string()));
+  });
+  for (sandbox::UnitId id = 0; unexplained && id < pipeline.units.size(); ++id) changed.insert(id);
+  // A properties file may have lost a test, so what was under that test is measured again.
+  for (const sandbox::UnitId id : std::set(changed)) {
+    if (pipeline[id].IsTest())
+      changed.insert(pipeline[id].parents.begin(), pipeline[id].parents.end());
+  }
+  return pipeline.Downstream(changed);
+}
+
+}  // namespace firedamp::hunt

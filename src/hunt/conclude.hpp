@@ -1,0 +1,13 @@
+#pragma once
+
+#include "hunt/results.hpp"
+
+namespace firedamp::hunt {
+
+/// The report: verdicts, statuses and totals. Pure, so shards can be judged once they are merged.
+Json Conclude(const Measurements& measured);
+
+/// One run's measurements, from those of all its shards.
+Measurements Merge(const std::vector<Measurements>& shards);
+
+}  // namespace firedamp::hunt

@@ -1,0 +1,198 @@
+#include "hunt/corruptions.hpp"
+
+#include <cmath>
+
+#include "core/clock.hpp"
+#include "core/hash.hpp"
+#include "core/interrupt.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "hunt/experiment.hpp"
+
+namespace firedamp::hunt {
+namespace {
+
+using sandbox::UnitId;
+
+struct Job {
+  const Planned* planned;
+  std::string key;
+  std::optional<Outcome> outcome;
+  std::optional<UnitId> needs_dbt;
+  std::string trouble;  // Why there is no outcome, though one was sought.
+};
+
+class CorruptionRun {
+ public:
+  CorruptionRun(sandbox::Sandbox& sandbox, Memo& memo, Progress& progress, const Options& options,
+                Hunt& hunt)
+      : sandbox_(sandbox),
+        pipeline_(sandbox.pipeline()),
+        memo_(memo),
+        progress_(progress),
+        options_(options),
+        hunt_(hunt) {}
+
+  void Run(const std::vector<Planned>& plan) {
+    std::vector<Job> jobs;
+    jobs.reserve(plan.size());
+    std::vector<Job*> waiting;
+    for (const Planned& planned : plan) {
+      Job& job = jobs.emplace_back(Job{&planned});
+      if (IsWanted(job)) waiting.push_back(&job);
+    }
+    RunAll(waiting, options_.through_dbt);
+    std::erase_if(waiting, [](const Job* job) { return !job->needs_dbt; });
+    if (!waiting.empty() && IsAffordable(waiting)) RunAll(waiting, true);
+    for (Job& job : jobs) {
+      if (!job.trouble.empty())
+        hunt_.measured.not_measured.push_back({job.planned->result.id, job.trouble});
+      if (!job.outcome) continue;
+      hunt_.measured.corruptions.push_back(job.planned->result);
+      hunt_.measured.corruptions.back().outcome = std::move(*job.outcome);
+    }
+  }
+
+ private:
+  // Looks in the memo, under the keys of all that the damage can reach.
+  bool IsWanted(Job& job) {
+    const sandbox::Edit& edit = job.planned->edit;
+    std::string basis =
+        fmt::format("{} {} {} {}", faults::kCatalogueVersion, options_.through_dbt, options_.prune,
+                    ReplaceAll(edit.select.texts[0], pipeline_[edit.unit].numbered, ""));
+    bool affected = !options_.changed;
+    for (const auto& [id, damage] : pipeline_.Spread({{edit.unit, edit.at_most}})) {
+      basis += pipeline_[id].key;
+      affected = affected || options_.changed->contains(id);
+    }
+    job.key = Digest(basis);
+    const std::optional<Json> known = memo_.Find(job.key);
+    if (!known) return affected;
+    job.outcome = OutcomeFrom(*known);
+    ++hunt_.reused;
+    return false;
+  }
+
+  bool IsAffordable(const std::vector<Job*>& jobs) {
+    const sandbox::Unit& cause = pipeline_[*jobs[0]->needs_dbt];
+    const double rounds = std::ceil(static_cast<double>(jobs.size()) / sandbox_.threads()) + 1;
+    const double minutes = rounds * 2 * sandbox_.baseline().dbt_seconds / 60;
+    const std::string why =
+        fmt::format("only dbt can rebuild {}, since {}", cause.name, cause.needs_dbt);
+    if (minutes <= options_.dbt_minutes) {
+      progress_.Warn(fmt::format("{} must go through real dbt, which will take about {}: {}.",
+                                 Count(jobs.size(), "corruption"),
+                                 Count(std::llround(std::ceil(minutes)), "minute"), why));
+      return true;
+    }
+    hunt_.measured.not_measured.push_back(
+        {cause.name,
+         fmt::format(
+             "{} not run: {}. They would take about {}; pass --dbt-minutes {} to allow that",
+             Count(jobs.size(), "corruption was", "corruptions were"), why,
+             Count(std::llround(std::ceil(minutes)), "minute"),
+             std::llround(std::ceil(minutes * 1.5)))});
+    return false;
+  }
+
+  // Replay's null control passed over what only dbt can rebuild.
+  void RunNullControlThroughDbt() {
+    sandbox::Request control;
+    for (UnitId id = 0; id < pipeline_.units.size(); ++id) {
+      if (!pipeline_[id].needs_dbt.empty()) control.rebuild.insert(id);
+    }
+    if (control.rebuild.empty()) return;
+    progress_.Stage("Running dbt with nothing corrupted", 0);
+    sandbox::Trial trial = sandbox_.ThroughDbt(0, control);
+    if (trial.timed_out)
+      Fail("dbt did not finish with nothing corrupted. Pass a longer --timeout.");
+    for (const auto& [id, message] : trial.errors) trial.fired.insert(id);
+    for (const UnitId id : pipeline_.Downstream(trial.fired)) {
+      if (pipeline_[id].is_green) unstable_.insert(pipeline_[id].id);
+    }
+  }
+
+  void RunAll(const std::vector<Job*>& jobs, bool through_dbt) {
+    if (jobs.empty()) return;
+    if (through_dbt) RunNullControlThroughDbt();
+    progress_.Stage(through_dbt ? "Running corruptions through dbt" : "Replaying corruptions",
+                    jobs.size());
+    const Stopwatch clock;
+    ParallelFor(jobs.size(), sandbox_.threads(), [&](int worker, std::size_t at) {
+      RunOne(*jobs[at], worker, through_dbt);
+      progress_.Step();
+    });
+    hunt_.corruption_seconds += clock.Seconds();
+  }
+
+  void RunOne(Job& job, int worker, bool through_dbt) {
+    try {
+      const Experiment experiment = RunExperiment(
+          sandbox_, worker, {.edits = {job.planned->edit}, .prune = options_.prune}, through_dbt);
+      job.needs_dbt = experiment.trial.needs_dbt;
+      if (job.needs_dbt) return;
+      job.outcome = OutcomeOf(pipeline_, experiment);
+      if (through_dbt)
+        job.outcome->unstable.insert(job.outcome->unstable.end(), unstable_.begin(),
+                                     unstable_.end());
+      // A busy machine can cause a time-out, so none is kept.
+      if (!experiment.trial.timed_out) memo_.Keep(job.key, ToJson(*job.outcome));
+    } catch (const warehouse::SqlError& error) {
+      ThrowIfInterrupted();
+      sandbox_.replayer(worker).connection().Execute("select 1");  // If it is gone, the hunt ends.
+      job.trouble = "the engine could not run it: " + OneLine(Split(error.what(), '\n')[0], 200);
+    }
+  }
+
+  sandbox::Sandbox& sandbox_;
+  const sandbox::Pipeline& pipeline_;
+  Memo& memo_;
+  Progress& progress_;
+  const Options& options_;
+  Hunt& hunt_;
+  std::set<std::string> unstable_;
+};
+
+std::string Summary(const Outcome& outcome) {
+  return outcome.fired.empty() ? NameOf(outcome.if_uncaught)
+                               : "KILLED by " + Join(outcome.fired, ", ");
+}
+
+}  // namespace
+
+void RunCorruptions(sandbox::Sandbox& sandbox, Memo& memo, Progress& progress,
+                    const Options& options, const std::vector<Planned>& plan, Hunt& hunt) {
+  CorruptionRun(sandbox, memo, progress, options, hunt).Run(plan);
+}
+
+void Verify(sandbox::Sandbox& sandbox, Progress& progress, std::size_t sample,
+            const std::vector<Planned>& plan, Hunt& hunt) {
+  std::vector<const CorruptionResult*> chosen;
+  for (const CorruptionResult& result : hunt.measured.corruptions) {
+    const Verdict verdict = result.outcome.if_uncaught;
+    if (!result.outcome.through_dbt && verdict != Verdict::kNoOp && verdict != Verdict::kTimedOut)
+      chosen.push_back(&result);
+  }
+  std::ranges::sort(chosen, {}, [](const CorruptionResult* result) { return Hash64(result->id); });
+  chosen.resize(std::min(sample, chosen.size()));
+  if (chosen.empty()) return;
+  progress.Stage("Verifying through dbt", chosen.size());
+  std::vector<std::string> by_dbt(chosen.size());
+  ParallelFor(chosen.size(), sandbox.threads(), [&](int worker, std::size_t at) {
+    const auto planned = std::ranges::find(plan, chosen[at]->order,
+                                           [](const Planned& each) { return each.result.order; });
+    by_dbt[at] = Summary(OutcomeOf(
+        sandbox.pipeline(), RunExperiment(sandbox, worker, {.edits = {planned->edit}}, true)));
+    progress.Step();
+  });
+  for (std::size_t at = 0; at < chosen.size(); ++at) {
+    if (by_dbt[at] == Summary(chosen[at]->outcome)) continue;
+    hunt.measured.not_measured.push_back(
+        {chosen[at]->id, fmt::format("replay and dbt disagree: replay gave {}, and dbt {}. Use "
+                                     "--executor dbt on this project",
+                                     Summary(chosen[at]->outcome), by_dbt[at])});
+  }
+  hunt.verified = chosen.size();
+}
+
+}  // namespace firedamp::hunt

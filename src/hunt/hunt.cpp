@@ -1,0 +1,136 @@
+#include "hunt/hunt.hpp"
+
+#include "core/clock.hpp"
+#include "core/hash.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "hunt/corruptions.hpp"
+#include "hunt/inventory.hpp"
+#include "hunt/places.hpp"
+#include "hunt/pursuit.hpp"
+
+namespace firedamp::hunt {
+namespace {
+
+using sandbox::UnitId;
+
+Finding NeverFired(const TestResult& test, const char* text) {
+  return {.status = Status::kDead,
+          .reason = {.kind = "unreached",
+                     .node = test.name,
+                     .text = text,
+                     .advice = "Hunt with the full catalogue and no limit before you touch it."}};
+}
+
+void PlaceReason(const sandbox::Sandbox& sandbox, TestResult& test) {
+  const sandbox::Pipeline& pipeline = sandbox.pipeline();
+  const Places places(sandbox.copy().host(), sandbox.copy().project(), sandbox.baseline().manifest);
+  Reason& reason = test.finding.reason;
+  std::tie(reason.file, reason.line) = std::pair(test.file, test.line);
+  for (const UnitId id : pipeline.Upstream({pipeline.by_id.at(test.id)})) {
+    const sandbox::Unit& unit = pipeline[id];
+    if (unit.IsInput() || unit.name != reason.node || !unit.node->file.ends_with(".sql")) continue;
+    std::tie(reason.file, reason.line) =
+        std::pair(places.FileOf(*unit.node), places.LineOfSql(*unit.node, reason.expression));
+  }
+}
+
+// Returns whether any was passed over as unaffected by the change.
+bool JudgeSurvivors(sandbox::Sandbox& sandbox, Memo& memo, Progress& progress,
+                    const Options& options, Hunt& hunt) {
+  const sandbox::Pipeline& pipeline = sandbox.pipeline();
+  std::set<std::string> fired;
+  for (const CorruptionResult& corruption : hunt.measured.corruptions) {
+    fired.insert(corruption.outcome.fired.begin(), corruption.outcome.fired.end());
+  }
+  const auto key_of = [&](const TestResult& test) {
+    return Digest(fmt::format("pursuit {} {}", faults::kCatalogueVersion,
+                              pipeline[pipeline.by_id.at(test.id)].key));
+  };
+  const bool is_classic = options.catalogue == faults::Catalogue::kClassic;
+  const bool all_corrupted = hunt.measured.corruptions.size() == hunt.measured.whole_plan;
+  bool passed_over = false;
+  std::vector<TestResult*> pursued;
+  for (std::size_t at = options.shard; at < hunt.measured.tests.size(); at += options.shards) {
+    TestResult& test = hunt.measured.tests[at];
+    if (!test.is_green || fired.contains(test.id)) continue;
+    const bool unaffected =
+        options.changed && !options.changed->contains(pipeline.by_id.at(test.id));
+    const std::optional<Json> known = is_classic ? std::nullopt : memo.Find(key_of(test));
+    if (test.inputs.empty()) {
+      test.finding.why = "no raw input feeds it, so there is nothing to corrupt";
+    } else if (known) {
+      test.finding = FindingFrom(*known);
+    } else if (unaffected && (!is_classic || !all_corrupted)) {
+      test.finding.why = "the change cannot affect it";
+      passed_over = true;
+    } else if (is_classic || hunt.measured.scope == "limit") {
+      test.finding = NeverFired(
+          test, "the short classic catalogue never fired it, which does not show that nothing can");
+    } else {
+      pursued.push_back(&test);
+    }
+  }
+  if (!pursued.empty()) progress.Stage("Aiming at the tests that nothing fired", pursued.size());
+  const bool may_use_dbt = options.dbt_minutes > 0 && hunt.measured.not_measured.empty();
+  ParallelFor(pursued.size(), sandbox.threads(), [&](int worker, std::size_t at) {
+    TestResult& test = *pursued[at];
+    test.finding = Pursue(sandbox, worker, pipeline.by_id.at(test.id), may_use_dbt);
+    if (may_use_dbt || test.finding.status != Status::kUnmeasured)
+      memo.Keep(key_of(test), ToJson(test.finding));
+    progress.Step();
+  });
+  for (TestResult& test : hunt.measured.tests) {
+    if (test.finding.status == Status::kDead) PlaceReason(sandbox, test);
+  }
+  return passed_over;
+}
+
+}  // namespace
+
+std::vector<UnitId> InputsToCorrupt(sandbox::Sandbox& sandbox) {
+  const sandbox::Pipeline& pipeline = sandbox.pipeline();
+  std::vector<UnitId> inputs = pipeline.With(sandbox::Unit::Role::kInput);
+  if (const auto selected = sandbox.Selected()) {
+    std::set<UnitId> picked;
+    for (const auto& [id, unit] : pipeline.by_id) {
+      if (selected->contains(id)) picked.insert(unit);
+    }
+    picked = pipeline.Upstream(picked);
+    std::erase_if(inputs, [&](UnitId input) { return !picked.contains(input); });
+  }
+  std::ranges::sort(inputs, {}, [&](UnitId input) { return pipeline[input].name; });
+  return inputs;
+}
+
+Hunt RunHunt(sandbox::Sandbox& sandbox, Memo& memo, Progress& progress, const Options& options) {
+  const std::vector<UnitId> inputs = InputsToCorrupt(sandbox);
+  Hunt hunt{TakeInventory(sandbox, inputs)};
+  Measurements& measured = hunt.measured;
+  measured.catalogue = options.catalogue == faults::Catalogue::kClassic ? "classic" : "full";
+  measured.executor = options.through_dbt ? "dbt" : "replay";
+  progress.Stage("Planning", 0);
+  Plan plan = MakePlan(sandbox, memo, inputs, options.catalogue);
+  std::ranges::copy(plan.left_out, std::back_inserter(measured.left_out));
+  measured.whole_plan = plan.corruptions.size();
+  if (options.limit && *options.limit < plan.corruptions.size()) {
+    plan.corruptions.resize(*options.limit);
+    measured.scope = "limit";
+  }
+  std::erase_if(plan.corruptions, [&](const Planned& each) {
+    return each.result.order % options.shards != options.shard;
+  });
+
+  RunCorruptions(sandbox, memo, progress, options, plan.corruptions, hunt);
+  Verify(sandbox, progress, options.verify, plan.corruptions, hunt);
+  const Stopwatch clock;
+  const bool passed_over = JudgeSurvivors(sandbox, memo, progress, options, hunt);
+  hunt.directed_seconds = clock.Seconds();
+  const bool some_skipped = passed_over || measured.corruptions.size() < plan.corruptions.size();
+  if (options.changed && some_skipped && measured.scope != "limit") measured.scope = "changed";
+  std::ranges::sort(measured.not_measured, {}, &Note::node);
+  memo.Tidy();
+  return hunt;
+}
+
+}  // namespace firedamp::hunt

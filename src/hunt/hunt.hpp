@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "hunt/plan.hpp"
+
+namespace firedamp::hunt {
+
+struct Options {
+  faults::Catalogue catalogue = faults::Catalogue::kFull;
+  bool through_dbt = false;  ///< Every corruption, not only those that replay cannot finish.
+  bool prune = true;
+  std::optional<std::size_t> limit;
+  std::size_t shard = 0;  ///< From 0, below `shards`.
+  std::size_t shards = 1;
+  std::size_t verify = 0;   ///< How many replayed corruptions to run again through dbt.
+  double dbt_minutes = 30;  ///< The most to spend on corruptions that replay cannot finish.
+  /// If given, only what these units can affect is measured; the rest is taken from the memo.
+  std::optional<std::set<sandbox::UnitId>> changed;
+};
+
+struct Hunt {
+  Measurements measured;
+  double corruption_seconds = 0;
+  double directed_seconds = 0;
+  std::size_t reused = 0;
+  std::size_t verified = 0;
+};
+
+/// The inputs that feed what --select and --exclude pick, by name.
+std::vector<sandbox::UnitId> InputsToCorrupt(sandbox::Sandbox& sandbox);
+
+/// Throws Error if there is nothing to corrupt or no green test.
+Hunt RunHunt(sandbox::Sandbox& sandbox, Memo& memo, Progress& progress, const Options& options);
+
+}  // namespace firedamp::hunt

@@ -1,0 +1,114 @@
+#include "hunt/inventory.hpp"
+
+#include "core/text.hpp"
+#include "hunt/places.hpp"
+
+namespace firedamp::hunt {
+namespace {
+
+std::string FirstLines(const sandbox::Sandbox& sandbox, const std::string& id) {
+  const std::vector<std::string> lines =
+      Split(sandbox.copy().Unmirror(sandbox.baseline().results.at(id).message), '\n');
+  return OneLine(lines.size() > 1 ? lines[1] : Join(lines, ""), 240);
+}
+
+Finding OnCleanData(const sandbox::Sandbox& sandbox, const dbt::Node& test) {
+  const auto unit = sandbox.pipeline().by_id.find(test.id);
+  const std::string status = sandbox.baseline().StatusOf(test.id);
+  if (!test.enabled)
+    return {Status::kNeverExecuted,
+            "dbt disabled it: it is turned off, or refers to a node that is missing or disabled"};
+  if (unit == sandbox.pipeline().by_id.end()) {
+    const bool parents_built = std::ranges::none_of(test.parents, [&](const std::string& id) {
+      return Has(std::array{"error", "skipped"}, sandbox.baseline().StatusOf(id));
+    });
+    if (status == "error" && parents_built)
+      return {Status::kNotGreen,
+              "it raises an error on clean data: " + FirstLines(sandbox, test.id)};
+    return {Status::kNeverExecuted, "a model that it needs was not built"};
+  }
+  if (sandbox.unstable().contains(unit->second)) return {Status::kUnstable};
+  if (status != "pass")
+    return {Status::kNotGreen, fmt::format("it already {}s on clean data", status)};
+  return {};
+}
+
+TestResult ListTest(const sandbox::Sandbox& sandbox, const dbt::Node& node, Places& places) {
+  const sandbox::Pipeline& pipeline = sandbox.pipeline();
+  TestResult test{node.id, node.name, places.FileOf(node), places.LineOfTest(node)};
+  test.finding = OnCleanData(sandbox, node);
+  const auto unit = pipeline.by_id.find(node.id);
+  if (unit == pipeline.by_id.end()) return test;
+  test.is_green = pipeline[unit->second].is_green;
+  for (const sandbox::UnitId id : pipeline.Upstream({unit->second})) {
+    if (pipeline[id].IsInput()) test.inputs.push_back(pipeline[id].name);
+  }
+  std::ranges::sort(test.inputs);
+  return test;
+}
+
+void NoteHowModelsAreJudged(const sandbox::Pipeline& pipeline, Measurements& measured) {
+  std::map<std::string, std::vector<std::string>> models;
+  for (const sandbox::Unit& unit : pipeline.units) {
+    if (!unit.needs_dbt.empty())
+      models[fmt::format("Rebuilt by real dbt, since {}", unit.needs_dbt)].push_back(unit.name);
+    if (!unit.IsModel()) continue;
+    if (unit.node->materialized == "incremental")
+      models["Incremental, and judged as a full refresh"].push_back(unit.name);
+    if (unit.node->kind == dbt::Kind::kSnapshot)
+      models["A snapshot, judged as its first run"].push_back(unit.name);
+  }
+  for (const auto& [how, names] : models)
+    measured.notes.push_back(fmt::format("{}: {}.", how, ListSome(names, 5)));
+}
+
+void RefuseIfNothingToMeasure(const Measurements& measured) {
+  std::string broken;
+  for (const Note& note : measured.broken) broken += fmt::format("\n  {}: {}", note.node, note.why);
+  if (!broken.empty()) broken = " dbt could not build:" + broken;
+  if (measured.tests.empty())
+    Fail("There are no data tests to judge. Add some to the project, or widen the selection.{}",
+         broken);
+  if (std::ranges::count(measured.tests, true, &TestResult::is_green) == 0) {
+    Fail(
+        "No test passes on clean data, so none can be seen to fail. Get `dbt build` green first "
+        "({}: {}).{}",
+        measured.tests[0].name, measured.tests[0].finding.why, broken);
+  }
+  if (measured.inputs.empty()) {
+    Fail(
+        "There is nothing to corrupt: no seed, source or file feeds the models. Declare the raw "
+        "data as seeds or sources.{}",
+        broken);
+  }
+}
+
+}  // namespace
+
+Measurements TakeInventory(sandbox::Sandbox& sandbox, const std::vector<sandbox::UnitId>& inputs) {
+  const sandbox::Pipeline& pipeline = sandbox.pipeline();
+  const dbt::Manifest& manifest = sandbox.baseline().manifest;
+  const std::optional<std::set<std::string>> selected = sandbox.Selected();
+  Measurements measured{.project = sandbox.copy().project().name,
+                        .scope = selected ? "selection" : "project"};
+  Places places(sandbox.copy().host(), sandbox.copy().project(), manifest);
+  for (const auto& [id, node] : manifest.nodes) {
+    if (selected && !selected->contains(id)) continue;
+    if (node.kind == dbt::Kind::kTest) measured.tests.push_back(ListTest(sandbox, node, places));
+    const bool builds = node.HoldsData() || node.kind == dbt::Kind::kHook;
+    if (builds && sandbox.baseline().StatusOf(id) == "error")
+      measured.broken.push_back({node.name, FirstLines(sandbox, id)});
+  }
+  for (const sandbox::UnitId input : inputs) measured.inputs.push_back(pipeline[input].name);
+  for (const sandbox::LeftOut& each : pipeline.left_out) {
+    const auto unit = pipeline.by_id.find(each.id);
+    const bool was_wanted = unit != pipeline.by_id.end() && pipeline[unit->second].id == each.id &&
+                            Has(inputs, unit->second);
+    (was_wanted ? measured.not_measured : measured.left_out).push_back({each.name, each.why});
+  }
+  NoteHowModelsAreJudged(pipeline, measured);
+  RefuseIfNothingToMeasure(measured);
+  return measured;
+}
+
+}  // namespace firedamp::hunt

@@ -1,0 +1,186 @@
+#include "hunt/pursuit.hpp"
+
+#include "core/text.hpp"
+#include "hunt/reasons.hpp"
+
+namespace firedamp::hunt {
+namespace {
+
+using sandbox::Unit;
+using sandbox::UnitId;
+
+constexpr int kMostAttemptsThroughDbt = 4;
+
+class Pursuit {
+ public:
+  Pursuit(sandbox::Sandbox& sandbox, int worker, UnitId test)
+      : sandbox_(sandbox),
+        pipeline_(sandbox.pipeline()),
+        worker_(worker),
+        id_(test),
+        test_(pipeline_[test]),
+        aim_(AimAt(pipeline_, test)) {}
+
+  Finding Run(bool may_use_dbt) {
+    std::vector<UnitId> inputs;
+    for (const auto& [id, columns] : aim_) {
+      if (pipeline_[id].IsInput()) inputs.push_back(id);
+    }
+    std::ranges::stable_partition(inputs, [&](UnitId id) { return HasTestedColumn(id); });
+    from_inputs_ = SearchIn(inputs);
+    if (from_inputs_.unstable) return {Status::kUnstable};
+    if (from_inputs_.fired) return Alive(*from_inputs_.fired);
+
+    const SearchResult in_front = SearchIn(Models(test_.parents));
+    if (in_front.fired) {
+      const Attempt highest = Climb(*in_front.fired);
+      if (may_use_dbt) {
+        if (const auto fired = TryThroughDbt(highest)) return Alive(*fired);
+      }
+      return Explain(highest);
+    }
+    const bool was_tried = in_front.judged + from_inputs_.judged > 0 && in_front.need_dbt.empty() &&
+                           test_.needs_dbt.empty();
+    if (const auto reason = was_tried ? Vacuous(test_) : std::nullopt) return Dead(*reason);
+    return Unreached("nor did bad rows placed straight in front of it");
+  }
+
+ private:
+  SearchResult SearchIn(const std::vector<UnitId>& targets) {
+    SearchResult result = Search(sandbox_, worker_, id_, aim_, targets);
+    attempts_ += result.attempts;
+    return result;
+  }
+
+  bool HasTestedColumn(UnitId id) const {
+    return std::ranges::any_of(aim_.at(id),
+                               [](const auto& column) { return column.second.is_tested; });
+  }
+
+  std::vector<UnitId> Models(std::vector<UnitId> units) const {
+    std::erase_if(units, [&](UnitId id) { return !pipeline_[id].IsModel(); });
+    return units;
+  }
+
+  // The furthest upstream that damage can be made and still fire the test.
+  Attempt Climb(Attempt attempt) {
+    while (pipeline_[attempt.unit].needs_dbt.empty()) {
+      std::vector<UnitId> parents = Models(pipeline_[attempt.unit].parents);
+      const bool about_values =
+          attempt.kind == Attempt::Kind::kNull || attempt.kind == Attempt::Kind::kValue;
+      std::erase_if(parents, [&](UnitId id) { return about_values && !HasTestedColumn(id); });
+      SearchResult above = SearchIn(parents);
+      if (!above.fired) break;
+      attempt = std::move(*above.fired);
+    }
+    return attempt;
+  }
+
+  // Each takes seconds, so only the kind of damage that is known to fire the test is tried.
+  std::optional<Attempt> TryThroughDbt(const Attempt& known) {
+    std::vector<Attempt> likely = from_inputs_.need_dbt;
+    std::erase_if(likely, [&](const Attempt& attempt) { return attempt.label != known.label; });
+    std::ranges::stable_partition(likely, [&](const Attempt& attempt) {
+      return Lower(attempt.column) == Lower(known.column);
+    });
+    if (likely.size() > kMostAttemptsThroughDbt) likely.resize(kMostAttemptsThroughDbt);
+    for (const Attempt& attempt : likely) {
+      ++attempts_;
+      if (RunExperiment(sandbox_, worker_, {.edits = attempt.edits}, true)
+              .trial.fired.contains(id_))
+        return attempt;
+    }
+    return std::nullopt;
+  }
+
+  Finding Explain(const Attempt& highest) const {
+    const Unit& model = pipeline_[highest.unit];
+    if (model.node->kind == dbt::Kind::kSnapshot &&
+        Has(sandbox::SnapshotColumns(*model.node), Lower(highest.column))) {
+      return Unmeasured(fmt::format(
+          "it checks the history of {}, which a single build does not have", model.name));
+    }
+    if (!model.needs_dbt.empty()) return Unmeasured(OnlyDbt(model));
+    if (auto reason = ShieldedBy(pipeline_, test_, aim_, highest)) {
+      reason->advice += CaveatOnHistory(highest.unit);
+      return Dead(*reason);
+    }
+    const auto crash = from_inputs_.crashes.find(highest.label);
+    if (crash != from_inputs_.crashes.end() && !pipeline_[crash->second].constraints.empty()) {
+      const std::string& name = pipeline_[crash->second].name;
+      return Dead(
+          {.kind = "shielded",
+           .node = name,
+           .text = fmt::format("the contract of {} stops the build before the test can run", name),
+           .advice = "The contract does this test's job."});
+    }
+    return Unreached(fmt::format("though it does fire if {}", highest.story));
+  }
+
+  static std::string OnlyDbt(const Unit& unit) {
+    return fmt::format(
+        "the catalogue did not fire it, and it cannot be aimed at through {}, since {}", unit.name,
+        unit.needs_dbt);
+  }
+
+  Finding Unreached(const std::string& rest) const {
+    for (const UnitId id : pipeline_.Upstream({id_})) {
+      if (!from_inputs_.need_dbt.empty() && !pipeline_[id].needs_dbt.empty())
+        return Unmeasured(OnlyDbt(pipeline_[id]));
+    }
+    if (from_inputs_.cut_short || from_inputs_.judged == 0)
+      return Unmeasured("the attempts on it could not all be made");
+    return Dead(
+        {.kind = "unreached",
+         .node = test_.name,
+         .text =
+             fmt::format("no damage to the raw data fired it, {}. Why could not be shown", rest),
+         .advice = "Read its SQL before you remove it: data that was not tried may fire it."});
+  }
+
+  Finding Unmeasured(std::string why) const {
+    return {.status = Status::kUnmeasured, .why = std::move(why), .attempts = attempts_};
+  }
+
+  Finding Dead(Reason reason) const {
+    return {.status = Status::kDead, .reason = std::move(reason), .attempts = attempts_};
+  }
+
+  // Rows that arrive in different runs meet only after the shield, where this build cannot see.
+  std::string CaveatOnHistory(UnitId shield) const {
+    const std::set<UnitId> after = pipeline_.Downstream({shield});
+    for (const UnitId id : pipeline_.Upstream({id_})) {
+      const Unit& unit = pipeline_[id];
+      if (!unit.IsModel() || !after.contains(id)) continue;
+      if (unit.node->materialized == "incremental" || unit.node->kind == dbt::Kind::kSnapshot) {
+        return fmt::format(
+            " This holds for a full refresh of {}; a later run of it may still fire the test.",
+            unit.name);
+      }
+    }
+    return "";
+  }
+
+  Finding Alive(const Attempt& attempt) const {
+    return {.status = Status::kAlive,
+            .firing = {"directed", pipeline_[attempt.unit].name, attempt.column, attempt.story},
+            .attempts = attempts_};
+  }
+
+  sandbox::Sandbox& sandbox_;
+  const sandbox::Pipeline& pipeline_;
+  int worker_;
+  UnitId id_;
+  const Unit& test_;
+  Aim aim_;
+  SearchResult from_inputs_;
+  int attempts_ = 0;
+};
+
+}  // namespace
+
+Finding Pursue(sandbox::Sandbox& sandbox, int worker, UnitId test, bool may_use_dbt) {
+  return Pursuit(sandbox, worker, test).Run(may_use_dbt);
+}
+
+}  // namespace firedamp::hunt

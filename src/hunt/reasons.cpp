@@ -1,0 +1,186 @@
+#include "hunt/reasons.hpp"
+
+#include "core/text.hpp"
+#include "warehouse/tokens.hpp"
+
+namespace firedamp::hunt {
+namespace {
+
+using lineage::Guard;
+using warehouse::Token;
+using warehouse::Tokens;
+
+bool HasWord(const Tokens& tokens, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(tokens, [&](const Token& token) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return token.Is(word); });
+  });
+}
+
+// Parsing or arithmetic may let through a value that we did not think of. These never do.
+bool IsClosed(const Guard& guard, Attempt::Kind kind) {
+  const Tokens tokens = warehouse::Tokenize(guard.text);
+  if (guard.reads.empty() || HasWord(tokens, {"case", "if", "greatest", "least", "abs", "is",
+                                              "coalesce", "nullif", "round", "date_trunc"}))
+    return true;
+  if (kind == Attempt::Kind::kNull) return HasWord(tokens, {"concat", "concat_ws", "hash", "md5"});
+  return kind == Attempt::Kind::kValue &&
+         HasWord(tokens, {"lower", "upper", "trim", "<", ">", "=", "in"});
+}
+
+// How well a guard explains it: 0 not at all.
+int Fit(const Guard& guard, Attempt::Kind kind, const std::set<std::string>& tested,
+        const lineage::ColumnSet& sources) {
+  const bool carries = std::ranges::any_of(
+      tested, [&](const std::string& name) { return guard.outputs.contains(name); });
+  const bool reads = std::ranges::any_of(
+      sources, [&](const lineage::ColumnRef& source) { return guard.reads.contains(source); });
+  const bool repeats = kind == Attempt::Kind::kRepeatedRows;
+  switch (guard.kind) {
+    case Guard::Kind::kDeduplication:
+      return repeats ? (carries || reads ? 9 : 6) : 0;
+    case Guard::Kind::kAggregate:
+      return carries ? 7 : 0;
+    case Guard::Kind::kCoalesce:
+      return carries && kind == Attempt::Kind::kNull ? 9 : 0;
+    case Guard::Kind::kExpression:
+      return carries && !repeats && IsClosed(guard, kind) ? 4 : 0;
+    case Guard::Kind::kFilter:
+      return reads ? (repeats ? 3 : 8) : 0;
+    case Guard::Kind::kInnerJoin:
+      return reads && !repeats ? 5 : 0;
+  }
+  return 0;
+}
+
+const char* EffectOf(Guard::Kind kind) {
+  switch (kind) {
+    case Guard::Kind::kFilter:
+      return "filters the bad rows out";
+    case Guard::Kind::kInnerJoin:
+      return "drops the bad rows in an inner join";
+    case Guard::Kind::kDeduplication:
+      return "keeps one row for each key";
+    case Guard::Kind::kAggregate:
+      return "computes the column with an aggregate";
+    case Guard::Kind::kCoalesce:
+      return "fills in missing values";
+    case Guard::Kind::kExpression:
+      return "computes a value that always passes";
+  }
+  return "";
+}
+
+bool ComparesWithNull(const Tokens& tokens) {
+  for (std::size_t at = 1; at < tokens.size(); ++at) {
+    if (tokens[at].Is("null") &&
+        (tokens[at - 1].Is("=") || tokens[at - 1].Is(">") || tokens[at - 1].Is("<")))
+      return true;
+  }
+  return false;
+}
+
+// Comparisons and counting change their answer only at the boundaries, and those were all tried.
+bool IsDecidedByBoundaries(const Tokens& tokens) {
+  static const std::set<std::string> kPlain = {
+      "count", "sum",  "min",  "max",  "coalesce", "abs",     "cast",   "length", "in",   "not",
+      "and",   "or",   "as",   "from", "where",    "on",      "exists", "select", "join", "having",
+      "when",  "then", "else", "by",   "using",    "between", "all",    "union"};
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    if (tokens[at].kind == Token::Kind::kWord && tokens[at + 1].Is("(") &&
+        !kPlain.contains(tokens[at].text))
+      return false;
+  }
+  return !HasWord(tokens, {"like", "ilike", "similar", "glob", "~", "%", "&", "[", "|"});
+}
+
+}  // namespace
+
+std::optional<Reason> ShieldedBy(const sandbox::Pipeline& pipeline, const sandbox::Unit& test,
+                                 const Aim& aim, const Attempt& attempt) {
+  const sandbox::Unit& shield = pipeline[attempt.unit];
+  std::set<std::string> tested;
+  lineage::ColumnSet sources;
+  for (const auto& [at, bearing] : aim.at(attempt.unit)) {
+    const std::string& name = shield.columns[at].name;
+    const bool hit = attempt.column.empty() ? bearing.is_tested : name == attempt.column;
+    if (!hit) continue;
+    tested.insert(name);
+    const auto inputs = shield.lineage.outputs.find(name);
+    if (inputs != shield.lineage.outputs.end())
+      sources.insert(inputs->second.begin(), inputs->second.end());
+  }
+  const Guard* best = nullptr;
+  int best_fit = 0;
+  for (const Guard& guard : shield.lineage.guards) {
+    const int fit = Fit(guard, attempt.kind, tested, sources);
+    if (fit > best_fit) std::tie(best, best_fit) = std::pair(&guard, fit);
+  }
+  if (best == nullptr) return std::nullopt;
+  Reason reason{
+      .kind = "shielded",
+      .node = shield.name,
+      .text = fmt::format("{} {}: {}", shield.name, EffectOf(best->kind), OneLine(best->text, 160)),
+      .expression = best->text};
+  std::vector<std::string> upstream;
+  for (const lineage::ColumnRef& source : sources) {
+    const sandbox::Unit& parent = pipeline[pipeline.by_id.at(source.node)];
+    upstream.push_back(parent.name + "." + source.column);
+  }
+  reason.advice =
+      upstream.empty()
+          ? fmt::format("No data can fire it: it checks the code of {} alone.", shield.name)
+          : fmt::format("It would see the damage on {}.", ListSome(upstream, 3));
+  if (best->kind == Guard::Kind::kFilter &&
+      TextOf(Member(test.node->rest, "test_metadata"), "name") == "accepted_values") {
+    reason.advice += " List there every value that may arrive.";
+  }
+  return reason;
+}
+
+std::optional<Reason> Vacuous(const sandbox::Unit& test) {
+  const Json& config = test.node->config;
+  const Tokens tokens = warehouse::Tokenize(Join(test.sql.texts, " "));
+  const bool reads_a_column = std::ranges::any_of(
+      test.edges, [](const sandbox::Edge& edge) { return !edge.shaping.empty(); });
+  const std::string where = TextOf(config, "where");
+  const std::string limit = TextOf(config, "limit");
+  Reason reason{
+      .kind = "vacuous", .node = test.name, .advice = "Correct its condition, or remove it."};
+  const auto because = [&](std::string text, std::string expression) {
+    reason.text = "it passes even on bad rows placed straight in front of it: " + text;
+    reason.expression = std::move(expression);
+    return reason;
+  };
+  if (!limit.empty() && std::atoll(limit.c_str()) <= ToleranceOf(*test.node)) {
+    return because(fmt::format("its limit of {} keeps the count under its threshold", limit),
+                   "limit: " + limit);
+  }
+  for (const Guard& guard : test.lineage.guards) {
+    if (guard.kind != Guard::Kind::kFilter) continue;
+    if (ComparesWithNull(warehouse::Tokenize(guard.text)))
+      return because(fmt::format("a comparison with null is never true ({})", guard.text),
+                     guard.text);
+  }
+  for (const Guard& guard : test.lineage.guards) {
+    const Tokens words = warehouse::Tokenize(guard.text);
+    const bool is_constant = guard.reads.empty() &&
+                             !HasWord(words, {"count", "exists", "select"}) &&
+                             guard.text != "1 = 1" && guard.text != "1=1";
+    if (guard.kind != Guard::Kind::kFilter || !is_constant) continue;
+    if (guard.text == OneLine(where, where.size()))
+      return because(fmt::format("its where, {}, selects no row", where), where);
+    if (!reads_a_column || IsDecidedByBoundaries(words))
+      return because(fmt::format("its condition, {}, reads no column", guard.text), guard.text);
+  }
+  if (!IsDecidedByBoundaries(tokens) || ToleranceOf(*test.node) > 1000) return std::nullopt;
+  std::vector<std::string> conditions;
+  for (const Guard& guard : test.lineage.guards) {
+    if (guard.kind == Guard::Kind::kFilter) conditions.push_back(guard.text);
+  }
+  const std::string condition = OneLine(Join(conditions, " and "), 160);
+  return because(condition.empty() ? "nothing that it selects counts as a failure"
+                                   : fmt::format("no row can meet {}", condition),
+                 condition);
+}
+
+}  // namespace firedamp::hunt

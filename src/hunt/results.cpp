@@ -1,0 +1,41 @@
+#include "hunt/results.hpp"
+
+namespace firedamp::hunt {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Verdict, {{Verdict::kKilled, "KILLED"},
+                                       {Verdict::kSurvived, "SURVIVED"},
+                                       {Verdict::kNoOp, "NO-OP"},
+                                       {Verdict::kUndone, "UNDONE-BY-REBUILD"},
+                                       {Verdict::kBrokeTheRun, "BROKE-THE-RUN"},
+                                       {Verdict::kTimedOut, "TIMED-OUT"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::kUnmeasured, "unmeasured"},
+                                      {Status::kAlive, "alive"},
+                                      {Status::kDead, "dead"},
+                                      {Status::kNotGreen, "not-green"},
+                                      {Status::kNeverExecuted, "never-executed"},
+                                      {Status::kUnstable, "unstable"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, fired, unstable, if_uncaught, detail, through_dbt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CorruptionResult, order, id, name, table, column, story, outcome)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reason, kind, node, text, file, line, expression, advice)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Firing, name, table, column, story)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, status, why, firing, reason, attempts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, id, name, file, line, inputs, is_green, finding)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, node, why)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, project, catalogue, executor, scope, inputs,
+                                   whole_plan, corruptions, tests, left_out, not_measured, broken,
+                                   notes)
+
+std::string NameOf(Verdict verdict) { return Json(verdict).get<std::string>(); }
+std::string NameOf(Status status) { return Json(status).get<std::string>(); }
+
+Json ToJson(const Outcome& outcome) { return outcome; }
+Json ToJson(const Finding& finding) { return finding; }
+Json ToJson(const Reason& reason) { return reason; }
+Json ToJson(const std::vector<Note>& notes) { return notes; }
+Json ToJson(const Measurements& measurements) { return measurements; }
+
+Outcome OutcomeFrom(const Json& json) { return json.get<Outcome>(); }
+Finding FindingFrom(const Json& json) { return json.get<Finding>(); }
+Measurements MeasurementsFrom(const Json& json) { return json.get<Measurements>(); }
+
+}  // namespace firedamp::hunt

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/json.hpp"
+
+namespace firedamp::hunt {
+
+/// What one corruption taught us about the data tests.
+enum class Verdict {
+  kKilled,       ///< A test that passed on clean data fired.
+  kSurvived,     ///< Rows changed, and no test objected.
+  kNoOp,         ///< No row changed; counted neither way.
+  kUndone,       ///< The rebuild wiped the damage; counted neither way.
+  kBrokeTheRun,  ///< A model or test raised an error, and no test fired.
+  kTimedOut,     ///< A query was cancelled before there was an answer.
+};
+
+enum class Status { kAlive, kDead, kNotGreen, kNeverExecuted, kUnstable, kUnmeasured };
+
+/// What one corruption did.
+struct Outcome {
+  std::vector<std::string> fired;
+  std::vector<std::string> unstable;         ///< Tests that were seen to fire without it, too.
+  Verdict if_uncaught = Verdict::kSurvived;  ///< The verdict unless one of `fired` counts.
+  std::string detail;
+  bool through_dbt = false;
+};
+
+struct CorruptionResult {
+  std::size_t order = 0;  ///< Its place in the whole plan.
+  std::string id;
+  std::string name;
+  std::string table;
+  std::vector<std::string> column;  ///< One, or none if it hits whole rows.
+  std::string story;
+  Outcome outcome;
+};
+
+/// Why a dead test is dead.
+struct Reason {
+  std::string kind;  ///< shielded, vacuous or unreached.
+  std::string node;  ///< The model where the damage disappears, or else the test.
+  std::string text;
+  std::string file;
+  int line = 0;
+  std::string expression;  ///< The SQL that disarms the test.
+  std::string advice;
+};
+
+/// Damage that fires a test.
+struct Firing {
+  std::string name;
+  std::string table;
+  std::string column;
+  std::string story;
+};
+
+/// What is known of a test that no corruption of the catalogue fires.
+struct Finding {
+  Status status = Status::kUnmeasured;
+  std::string why;  ///< For any status but alive and dead.
+  Firing firing;    ///< If alive.
+  Reason reason;    ///< If dead.
+  int attempts = 0;
+};
+
+struct TestResult {
+  std::string id;
+  std::string name;
+  std::string file;
+  int line = 0;
+  std::vector<std::string> inputs;  ///< The names of those upstream of it.
+  bool is_green = false;
+  Finding finding;
+};
+
+struct Note {
+  std::string node;
+  std::string why;
+};
+
+/// All that a run, or one shard of a run, measured. Conclude draws the report from it.
+struct Measurements {
+  std::string project;
+  std::string catalogue;
+  std::string executor;
+  std::string scope;  ///< project, selection, changed, limit or shard.
+  std::vector<std::string> inputs;
+  std::size_t whole_plan = 0;  ///< How many corruptions a run without a limit or shards has.
+  std::vector<CorruptionResult> corruptions;
+  std::vector<TestResult> tests;
+  std::vector<Note> left_out;      ///< On purpose.
+  std::vector<Note> not_measured;  ///< Though it should have been. Any makes the coverage partial.
+  std::vector<Note> broken;        ///< Models that dbt could not build on clean data.
+  std::vector<std::string> notes;  ///< How to read the results.
+};
+
+/// As the report spells them.
+std::string NameOf(Verdict verdict);
+std::string NameOf(Status status);
+
+/// For keeping results between runs, and for passing them between shards.
+Json ToJson(const Outcome& outcome);
+Json ToJson(const Finding& finding);
+Json ToJson(const Reason& reason);
+Json ToJson(const std::vector<Note>& notes);
+Json ToJson(const Measurements& measurements);
+Outcome OutcomeFrom(const Json& json);
+Finding FindingFrom(const Json& json);
+Measurements MeasurementsFrom(const Json& json);
+
+}  // namespace firedamp::hunt

@@ -1,0 +1,121 @@
+#include "hunt/rows.hpp"
+
+#include <deque>
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+
+namespace firedamp::hunt {
+namespace {
+
+using UnitSet = std::set<sandbox::UnitId>;
+
+constexpr std::size_t kRowsToDamage = 3;
+// Filters that matter to all of an input's readers are near it, and each probe rebuilds these.
+constexpr std::size_t kNearestModels = 8;
+
+UnitSet Common(UnitSet a, const UnitSet& b) {
+  std::erase_if(a, [&](sandbox::UnitId id) { return !b.contains(id); });
+  return a;
+}
+
+// The first row from `first` on that reaches `goal`, which shrinks if no one row reaches it all.
+std::optional<std::int64_t> FindRow(std::int64_t first, std::int64_t rows, UnitSet& goal,
+                                    const Reach& reach) {
+  std::int64_t last = first;
+  UnitSet reached = Common(reach(first, last), goal);
+  while (reached != goal && last < rows) {
+    last = std::min(rows, first + (last - first + 1) * 4 - 1);
+    reached = Common(reach(first, last), goal);
+  }
+  while (first < last && !reached.empty()) {
+    const std::int64_t middle = first + (last - first) / 2;
+    const UnitSet left = Common(reach(first, middle), reached);
+    const UnitSet right = left == reached ? UnitSet() : Common(reach(middle + 1, last), reached);
+    if (left.size() >= right.size()) {
+      std::tie(last, reached) = std::pair(middle, left);
+    } else {
+      std::tie(first, reached) = std::pair(middle + 1, right);
+    }
+  }
+  if (reached.empty()) return std::nullopt;
+  goal = reached;
+  return first;
+}
+
+UnitSet Nearest(const sandbox::Pipeline& pipeline, sandbox::UnitId input) {
+  UnitSet near = {input};
+  for (std::deque<sandbox::UnitId> next = {input}; !next.empty(); next.pop_front()) {
+    for (const sandbox::UnitId child : pipeline[next.front()].children) {
+      const sandbox::Unit& unit = pipeline[child];
+      const bool usable = unit.IsModel() && unit.needs_dbt.empty() && !unit.is_volatile;
+      if (usable && near.size() <= kNearestModels && near.insert(child).second)
+        next.push_back(child);
+    }
+  }
+  return near;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> FirstRows(warehouse::Connection& connection, const faults::Table& table,
+                                    const std::string& condition,
+                                    const std::vector<std::int64_t>& preferred) {
+  std::vector<std::int64_t> rows;
+  for (const warehouse::Row& row : connection.Query(fmt::format(
+           "select {0} from {1} where {2} order by case when {3} then 0 else 1 end, {0} limit {4}",
+           sandbox::kRowNumber, table.numbered, condition, faults::RowsNumbered(preferred),
+           kRowsToDamage))) {
+    rows.push_back(std::stoll(*row[0]));
+  }
+  return rows;
+}
+
+std::vector<std::int64_t> FindReachingRows(std::int64_t rows, const Reach& reach) {
+  std::vector<std::int64_t> found;
+  UnitSet goal = reach(1, rows);
+  for (std::int64_t first = 1; found.size() < kRowsToDamage && first <= rows && !goal.empty();) {
+    const std::optional<std::int64_t> row = FindRow(first, rows, goal, reach);
+    if (!row) break;
+    found.push_back(*row);
+    first = *row + 1;
+  }
+  return found;
+}
+
+ReachingRows::ReachingRows(const sandbox::Pipeline& pipeline, sandbox::UnitId input,
+                           sandbox::Replayer& replayer, Memo& memo)
+    : table_(faults::TableOf(pipeline, input)),
+      replayer_(replayer),
+      memo_(memo),
+      horizon_(Nearest(pipeline, input)) {
+  for (const sandbox::UnitId id : horizon_) key_ += pipeline[id].key;
+}
+
+std::vector<std::int64_t> ReachingRows::Choose(const std::string& condition) {
+  const std::string key = Digest("rows" + key_ + condition);
+  if (const auto known = memo_.Find(key)) return known->get<std::vector<std::int64_t>>();
+  std::vector<std::int64_t> rows;
+  if (condition != "true") {
+    rows = FirstRows(replayer_.connection(), table_,
+                     fmt::format("{} and {}", condition, faults::RowsNumbered(Choose("true"))));
+  }
+  if (rows.empty()) rows = FirstRows(replayer_.connection(), table_, condition, Search(condition));
+  memo_.Keep(key, rows);
+  return rows;
+}
+
+std::vector<std::int64_t> ReachingRows::Search(const std::string& condition) {
+  return FindReachingRows(table_.rows, [&](std::int64_t first, std::int64_t last) {
+    const faults::Change lose{
+        faults::Change::Action::kDelete,
+        fmt::format("{} and {} between {} and {}", condition, sandbox::kRowNumber, first, last)};
+    const sandbox::Trial trial =
+        replayer_.Run({.edits = {EditOf(table_, lose)}, .scope = horizon_, .find_altered = true});
+    UnitSet reached;
+    for (const auto& [id, damage] : trial.altered) reached.insert(id);
+    return reached;
+  });
+}
+
+}  // namespace firedamp::hunt

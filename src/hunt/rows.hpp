@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "faults/change.hpp"
+#include "hunt/memo.hpp"
+#include "sandbox/replay.hpp"
+
+namespace firedamp::hunt {
+
+/// The numbers of the first three rows that meet a condition, any of `preferred` before the rest.
+std::vector<std::int64_t> FirstRows(warehouse::Connection& connection, const faults::Table& table,
+                                    const std::string& condition,
+                                    const std::vector<std::int64_t>& preferred = {});
+
+/// The models that change when the rows numbered from `first` to `last` are taken away.
+using Reach = std::function<std::set<sandbox::UnitId>(std::int64_t first, std::int64_t last)>;
+
+/// Up to three of `rows` rows, in order, that each reach as many models as one row can. It takes
+/// few probes where most rows do, and a logarithmic number where few do.
+std::vector<std::int64_t> FindReachingRows(std::int64_t rows, const Reach& reach);
+
+/// Chooses rows of one input that its models do not filter out, since damage to others says
+/// nothing.
+class ReachingRows {
+ public:
+  ReachingRows(const sandbox::Pipeline& pipeline, sandbox::UnitId input,
+               sandbox::Replayer& replayer, Memo& memo);
+
+  std::vector<std::int64_t> Choose(const std::string& condition);
+
+ private:
+  std::vector<std::int64_t> Search(const std::string& condition);
+
+  faults::Table table_;
+  sandbox::Replayer& replayer_;
+  Memo& memo_;
+  std::set<sandbox::UnitId> horizon_;
+  std::string key_;
+};
+
+}  // namespace firedamp::hunt

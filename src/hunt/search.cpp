@@ -1,0 +1,267 @@
+#include "hunt/search.hpp"
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "faults/values.hpp"
+
+namespace firedamp::hunt {
+namespace {
+
+using faults::Change;
+using Action = Change::Action;
+using sandbox::kRowNumber;
+using sandbox::UnitId;
+
+constexpr int kMostAttempts = 2000;
+constexpr int kMostCopies = 5000;
+constexpr int kMixtures = 6;
+constexpr std::int64_t kRowsInMixture = 4000;
+constexpr std::size_t kMostPeers = 4;
+
+struct TargetColumn {
+  faults::ColumnFacts facts;
+  bool is_tested;
+  bool has_constants;
+  std::vector<BadValue> values;  // Those that crash a model are removed as they are found.
+};
+
+struct Target {
+  std::string name;
+  faults::Table table;
+  std::vector<TargetColumn> columns;
+};
+
+// A choice among `count` that looks independent from one salt to the next. Plain arithmetic is
+// the same on every engine.
+std::string Dice(const std::string& number, const std::string& salt, std::size_t count) {
+  const std::uint64_t mix = Hash64(salt);
+  return fmt::format(
+      "(cast({0} as bigint) * {1} + {2}) % 1000003 * (cast({0} as bigint) % 999979 + {3}) % 999983 "
+      "% {4}",
+      number, mix % 900'001 + 1000, (mix >> 20) % 1'000'003, (mix >> 40) % 999'979, count);
+}
+
+class Searcher {
+ public:
+  Searcher(sandbox::Sandbox& sandbox, int worker, UnitId test)
+      : sandbox_(sandbox),
+        worker_(worker),
+        test_(test),
+        tolerance_(ToleranceOf(*sandbox.pipeline()[test].node)),
+        scope_(sandbox.pipeline().Upstream({test})) {}
+
+  SearchResult Run(const Aim& aim, const std::vector<UnitId>& units) && {
+    for (const UnitId unit : units) AddTarget(unit, aim.at(unit));
+    for (const Target& target : targets_) WholeTable(target);
+    for (const bool tested : {true, false}) EachColumn(tested, &Searcher::WholeColumn);
+    for (const bool tested : {true, false}) EachColumn(tested, &Searcher::SomeRows);
+    for (int round = 0; round < kMixtures; ++round) Mixture(round);
+    return std::move(result_);
+  }
+
+ private:
+  bool IsOver() const { return result_.fired || result_.unstable || result_.cut_short; }
+
+  void AddTarget(UnitId id, const std::map<std::size_t, Bearing>& bearings) {
+    const sandbox::Unit& unit = sandbox_.pipeline()[id];
+    if (unit.columns.empty() || (unit.IsInput() && unit.numbered.empty())) return;
+    warehouse::Connection& connection = sandbox_.replayer(worker_).connection();
+    Target target{unit.name, faults::TableOf(sandbox_.pipeline(), id)};
+    std::vector<faults::ColumnFacts> peers;
+    try {
+      if (unit.IsModel()) {
+        target.table.numbered = fmt::format(
+            "(select *, row_number() over (order by {}) as {} from {}) numbered",
+            sandbox_.engine().Hash(sandbox::QuotedNames(unit.columns)), kRowNumber, unit.clean);
+        target.table.rows = connection.QueryCount("select count(*) from " + unit.clean);
+      }
+      for (const auto& [at, bearing] : bearings) {
+        const bool has_constants =
+            !bearing.constants.numbers.empty() || !bearing.constants.texts.empty();
+        target.columns.push_back({faults::Survey(connection, target.table, unit.columns[at]),
+                                  bearing.is_tested, has_constants});
+        if (bearing.is_tested && peers.size() < kMostPeers)
+          peers.push_back(target.columns.back().facts);
+      }
+    } catch (const warehouse::SqlError& error) {
+      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+      return;  // A view can have a column that nobody is able to read.
+    }
+    auto column = target.columns.begin();
+    for (const auto& [at, bearing] : bearings) {
+      column->values = BadValuesFor(target.table, column->facts, bearing, peers);
+      ++column;
+    }
+    targets_.push_back(std::move(target));
+  }
+
+  // False if the attempt could not be made, or broke a model.
+  bool Try(Attempt attempt) {
+    result_.cut_short |= result_.attempts == kMostAttempts;
+    if (IsOver()) return true;
+    ++result_.attempts;
+    const Experiment experiment =
+        RunExperiment(sandbox_, worker_, {.edits = attempt.edits, .scope = scope_}, false);
+    const sandbox::Trial& trial = experiment.trial;
+    result_.unstable = experiment.unstable.contains(test_);
+    if (!trial.errors.empty()) result_.crashes.emplace(attempt.label, trial.errors.begin()->first);
+    const bool ran = trial.refused.empty() && trial.errors.empty() && !trial.timed_out;
+    if (trial.needs_dbt) {
+      result_.need_dbt.push_back(std::move(attempt));
+    } else if (trial.fired.contains(test_)) {
+      result_.fired = std::move(attempt);
+    } else if (ran && trial.changed) {
+      ++result_.judged;
+    }
+    return ran;
+  }
+
+  // Enough copies of each row to pass the test's threshold.
+  int CopiesFor(std::int64_t rows) const {
+    return static_cast<int>(std::clamp<std::int64_t>(
+        4 * (tolerance_ + 1) / std::max<std::int64_t>(rows, 1) + 1, 1, kMostCopies));
+  }
+
+  void WholeTable(const Target& target) {
+    const auto attempt = [&](Attempt::Kind kind, const char* story, const Change& change) {
+      Try({kind,
+           story,
+           target.table.unit,
+           "",
+           fmt::format(fmt::runtime(story), target.name),
+           {EditOf(target.table, change)}});
+    };
+    const std::int64_t rows = target.table.rows;
+    attempt(Attempt::Kind::kRepeatedRows, "every row of {} is loaded again",
+            {Action::kAppend, "true", {}, CopiesFor(rows)});
+    attempt(Attempt::Kind::kLostRows, "{} arrives empty", {Action::kDelete});
+    attempt(Attempt::Kind::kLostRows, "half the rows of {} are lost",
+            {Action::kDelete, fmt::format("{} % 2 = 0", kRowNumber)});
+    attempt(Attempt::Kind::kLostRows, "all but one row of {} are lost",
+            {Action::kDelete, fmt::format("{} > 1", kRowNumber)});
+    // For a test that bounds a number of rows, however high the bound.
+    std::int64_t bound = tolerance_;
+    for (const double number :
+         ConstantsIn(Join(sandbox_.pipeline()[test_].sql.texts, " ")).numbers) {
+      if (number < 5e6) bound = std::max(bound, static_cast<std::int64_t>(number));
+    }
+    if (bound <= 1 || rows == 0) return;
+    const auto copies =
+        static_cast<int>(std::min<std::int64_t>({bound + 1, kMostCopies, 2 * bound / rows + 100}));
+    attempt(
+        Attempt::Kind::kRepeatedRows, "rows of {} are loaded many times over",
+        {Action::kAppend,
+         fmt::format("{} <= {}", kRowNumber, std::max<std::int64_t>(50, 2 * bound / copies + 1)),
+         {},
+         copies});
+  }
+
+  void EachColumn(bool tested, void (Searcher::*phase)(const Target&, TargetColumn&)) {
+    for (Target& target : targets_) {
+      for (TargetColumn& column : target.columns) {
+        if (column.is_tested == tested && !IsOver()) (this->*phase)(target, column);
+      }
+    }
+  }
+
+  bool TryValue(const Target& target, const TargetColumn& column, const BadValue& value,
+                const char* story, Change change) {
+    const std::string& name = column.facts.column.name;
+    change.set = {{name, value.sql}};
+    const auto kind = change.action == Action::kAppend ? Attempt::Kind::kRepeatedRows
+                      : value.sql == "null"            ? Attempt::Kind::kNull
+                                                       : Attempt::Kind::kValue;
+    return Try({kind,
+                story + value.label,
+                target.table.unit,
+                name,
+                fmt::format(fmt::runtime(story), target.name, name) + value.label,
+                {EditOf(target.table, change)}});
+  }
+
+  void WholeColumn(const Target& target, TargetColumn& column) {
+    const bool is_empty = target.table.rows == 0;
+    std::erase_if(column.values, [&](const BadValue& value) {
+      return !(is_empty ? TryValue(target, column, value, "{} gains rows whose {} is ",
+                                   {Action::kAppendNulls, "true", {}, CopiesFor(1) + 1})
+                        : TryValue(target, column, value, "every value of {}.{} becomes ",
+                                   {Action::kUpdate}));
+    });
+  }
+
+  void SomeRows(const Target& target, TargetColumn& column) {
+    if (target.table.rows == 0) return;
+    for (const BadValue& value : column.values) {
+      TryValue(target, column, value, "rows of {} are loaded again, and in the copies {} is ",
+               {Action::kAppend, "true", {}, CopiesFor(target.table.rows)});
+      if (!column.is_tested) continue;
+      TryValue(target, column, value, "half the values of {}.{} become ",
+               {Action::kUpdate, fmt::format("{} % 2 = 1", kRowNumber)});
+      TryValue(target, column, value, "one value of {}.{} becomes ",
+               {Action::kUpdate, fmt::format("{} = 1", kRowNumber)});
+    }
+  }
+
+  // Each row draws its own value for each column, so one trial holds thousands of combinations.
+  Change Mixed(const Target& target, int round) const {
+    const std::int64_t rows = target.table.rows;
+    Change change{rows == 0        ? Action::kAppendNulls
+                  : round % 2 == 0 ? Action::kUpdate
+                                   : Action::kAppend};
+    std::string number = rows == 0 ? faults::kCopyNumber : kRowNumber;
+    if (change.action != Action::kUpdate) {
+      change.copies = static_cast<int>(std::clamp<std::int64_t>(
+          std::max(kRowsInMixture, 50 * tolerance_) / std::max<std::int64_t>(rows, 1), 1,
+          kMostCopies));
+      if (rows > 0) number = fmt::format("({} + {} * {})", kRowNumber, faults::kCopyNumber, rows);
+    }
+    for (const TargetColumn& column : target.columns) {
+      // Keys are left alone, or the rows would not get through their joins.
+      const bool is_key = !column.has_constants &&
+                          column.facts.holds != warehouse::Family::kBoolean && !column.is_tested;
+      if (is_key && rows > 0) continue;
+      const warehouse::Column& typed = column.facts.column;
+      std::string choice = "case " + Dice(number, fmt::format("{} {}", round, typed.name),
+                                          column.values.size() + (round < 2 ? 1 : 3));
+      for (std::size_t at = 0; at < column.values.size(); ++at) {
+        choice +=
+            fmt::format(" when {} then cast({} as {})", at, column.values[at].sql, typed.type);
+      }
+      if (!column.values.empty())
+        change.set[typed.name] =
+            choice + (rows == 0 ? " end" : " else " + warehouse::Quote(typed.name) + " end");
+    }
+    return change;
+  }
+
+  void Mixture(int round) {
+    std::vector<sandbox::Edit> edits;
+    std::vector<std::string> columns;
+    for (const Target& target : targets_) {
+      const Change change = Mixed(target, round);
+      if (!change.set.empty()) edits.push_back(EditOf(target.table, change));
+      for (const auto& [name, value] : change.set) columns.push_back(target.name + "." + name);
+    }
+    if (edits.empty()) return;
+    const UnitId unit = edits[0].unit;
+    Try({Attempt::Kind::kValue, "mixture", unit, "",
+         fmt::format("bad values are combined in {}", ListSome(columns, 5)), std::move(edits)});
+  }
+
+  sandbox::Sandbox& sandbox_;
+  int worker_;
+  UnitId test_;
+  std::int64_t tolerance_;
+  std::set<UnitId> scope_;
+  std::vector<Target> targets_;
+  SearchResult result_;
+};
+
+}  // namespace
+
+SearchResult Search(sandbox::Sandbox& sandbox, int worker, UnitId test, const Aim& aim,
+                    const std::vector<UnitId>& targets) {
+  return Searcher(sandbox, worker, test).Run(aim, targets);
+}
+
+}  // namespace firedamp::hunt

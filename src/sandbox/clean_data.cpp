@@ -1,0 +1,186 @@
+#include "sandbox/clean_data.hpp"
+
+#include "core/clock.hpp"
+#include "core/hash.hpp"
+#include "core/interrupt.hpp"
+#include "core/text.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+constexpr int kControlsForChance = 16;
+
+// Runs `step`, and returns the engine's complaint if it refused the SQL.
+std::optional<std::string> Refusal(const std::function<void()>& step) {
+  try {
+    step();
+    return std::nullopt;
+  } catch (const warehouse::SqlError& error) {
+    ThrowIfInterrupted();
+    if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+    return OneLine(Split(error.what(), '\n')[0], 200);
+  }
+}
+
+std::string Numbering(const Unit& input, const warehouse::Engine& engine, bool by_position) {
+  const std::vector<std::string> names = QuotedNames(input.columns);
+  const bool ordered = !engine.RowPosition().empty();
+  if (ordered && by_position)
+    return fmt::format("select *, row_number() over () as {} from {}", kRowNumber, input.built);
+  const std::string numbered = fmt::format("select {}, row_number() over (order by {}) as {} from ",
+                                           Join(names, ", "), engine.Hash(names), kRowNumber);
+  if (!ordered) return numbered + input.built;
+  // Models that break ties by position must meet the rows in the order that dbt's did.
+  return fmt::format("{0}(select *, row_number() over () as {1} from {2}) order by {1}", numbered,
+                     "firedamp_position", input.built);
+}
+
+void Load(Unit& input, const warehouse::Engine& engine, Scratch& shared, bool by_position) {
+  const Stopwatch clock;
+  input.columns = engine.Describe(shared.connection(), input.built);
+  const Place place{input.place.slot, fmt::format("firedamp_rows_{:x}", Hash64(input.id))};
+  const std::string numbered = shared.Put(place, Numbering(input, engine, by_position), false);
+  input.clean = shared.Put(
+      input.place,
+      fmt::format("select {} from {}", Join(QuotedNames(input.columns), ", "), numbered), true);
+  input.rows = shared.connection().QueryCount("select count(*) from " + numbered);
+  input.numbered = numbered;
+  input.seconds = clock.Seconds();
+}
+
+// Empty, or how replay's copy of a model differs from dbt's.
+std::string Mismatch(Unit& model, const warehouse::Engine& engine,
+                     warehouse::Connection& connection) {
+  model.columns = engine.Describe(connection, model.clean);
+  if (!model.is_view) model.rows = connection.QueryCount("select count(*) from " + model.clean);
+  if (model.built.empty()) return "";
+  const auto same = [&](const warehouse::Column& a, const warehouse::Column& b) {
+    // A file may round a type to its nearest own.
+    return Lower(a.name) == Lower(b.name) &&
+           (model.node->materialized == "external" || a.family == b.family);
+  };
+  if (!std::ranges::equal(model.columns, engine.Describe(connection, model.built), same))
+    return "replay gives it other columns than dbt did";
+  if (model.is_view || model.follows_chance) return "";
+  return model.rows == connection.QueryCount("select count(*) from " + model.built)
+             ? ""
+             : "replay gives it other rows than dbt did";
+}
+
+void BuildModel(UnitId id, Unit& model, const warehouse::Engine& engine, Replayer& shared) {
+  if (model.needs_dbt.empty() || model.built.empty()) {
+    std::string mismatch;
+    const auto refusal = Refusal([&] {
+      const Stopwatch clock;
+      model.clean = shared.Build(id, Request().seed);
+      model.seconds += clock.Seconds();
+      mismatch = Mismatch(model, engine, shared.connection());
+    });
+    if (model.needs_dbt.empty())
+      model.needs_dbt = refusal ? "replay cannot build it: " + *refusal : mismatch;
+  }
+  if (model.needs_dbt.empty() || model.built.empty()) return;
+  model.clean = model.built;
+  model.columns.clear();
+  Refusal([&] { model.columns = engine.Describe(shared.connection(), model.built); });
+}
+
+// Whether replay agrees with dbt.
+bool RunTest(UnitId id, Unit& test, const std::string& dbt_status, Replayer& shared) {
+  test.is_green = dbt_status == "pass";
+  if (!test.needs_dbt.empty()) return true;
+  TestStatus status = TestStatus::kError;
+  const Stopwatch clock;
+  const auto refusal = Refusal([&] { status = shared.Test(id, Request().seed); });
+  test.seconds = clock.Seconds();
+  if (refusal) test.needs_dbt = "replay cannot run it: " + *refusal;
+  const bool agrees = refusal || test.is_green == (status == TestStatus::kPass);
+  test.is_green &= agrees;
+  return agrees;
+}
+
+void SpreadChance(Pipeline& pipeline) {
+  for (Unit& unit : pipeline.units) {
+    unit.follows_chance = unit.is_volatile || std::ranges::any_of(unit.parents, [&](UnitId parent) {
+                            return pipeline[parent].follows_chance;
+                          });
+  }
+}
+
+// A column stamped with the time is common, and most tests never read it.
+void NarrowChance(Pipeline& pipeline, const Damages& moved_in_control) {
+  Damages chance;
+  for (UnitId id = 0; id < pipeline.units.size(); ++id) {
+    Unit& unit = pipeline.units[id];
+    Damage& damage = chance[id] = pipeline.Flow(id, chance);
+    const auto moved = moved_in_control.find(id);
+    if (unit.is_random ||
+        (unit.is_volatile && (moved == moved_in_control.end() || moved->second.rows))) {
+      damage.rows = true;
+    } else if (unit.is_volatile) {
+      damage.columns.insert(moved->second.columns.begin(), moved->second.columns.end());
+    }
+    unit.follows_chance = damage.Any();
+  }
+}
+
+}  // namespace
+
+void LoadInputs(Pipeline& pipeline, const warehouse::Engine& engine, Scratch& shared,
+                bool by_position) {
+  for (const UnitId id : pipeline.With(Unit::Role::kInput)) {
+    Unit& input = pipeline.units[id];
+    const auto refusal = Refusal([&] { Load(input, engine, shared, by_position); });
+    if (!refusal) continue;
+    input.clean = input.built;
+    pipeline.left_out.push_back(
+        {input.id, input.name, "it cannot be read outside dbt: " + *refusal});
+  }
+}
+
+std::set<UnitId> BuildCleanData(Pipeline& pipeline, const Baseline& baseline,
+                                const warehouse::Engine& engine, Replayer& shared,
+                                Progress& progress) {
+  SpreadChance(pipeline);
+  std::set<UnitId> unstable;
+  for (UnitId id = 0; id < pipeline.units.size(); ++id) {
+    Unit& unit = pipeline.units[id];
+    if (unit.IsModel()) BuildModel(id, unit, engine, shared);
+    if (unit.IsTest() && !RunTest(id, unit, baseline.StatusOf(unit.id), shared))
+      unstable.insert(id);
+    progress.Step();
+  }
+  return unstable;
+}
+
+std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer) {
+  std::set<UnitId> unstable;
+  const auto note = [&](const Trial& control) {
+    std::set<UnitId> moved = control.fired;
+    for (const auto& [id, message] : control.errors) moved.insert(id);
+    for (const UnitId id : pipeline.Downstream(moved)) {
+      if (std::exchange(pipeline.units[id].is_green, false)) unstable.insert(id);
+    }
+  };
+  Request control{.seed = 0.25};
+  for (UnitId id = 0; id < pipeline.units.size(); ++id) control.rebuild.insert(id);
+  note(replayer.Run(control));
+
+  std::erase_if(control.rebuild, [&](UnitId id) { return !pipeline[id].is_volatile; });
+  NarrowChance(
+      pipeline,
+      replayer.Run({.rebuild = control.rebuild, .scope = control.rebuild, .find_altered = true})
+          .altered);
+  std::set<UnitId> exposed;
+  for (UnitId id = 0; id < pipeline.units.size(); ++id) {
+    if (pipeline[id].is_green && pipeline[id].follows_chance) exposed.insert(id);
+  }
+  control.scope = pipeline.Upstream(exposed);
+  for (int round = 1; round <= kControlsForChance && !exposed.empty(); ++round) {
+    control.seed = round / (kControlsForChance + 1.0);
+    note(replayer.Run(control));
+  }
+  return unstable;
+}
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,145 @@
+#include "sandbox/dbt_trial.hpp"
+
+#include "core/text.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+constexpr double kSlowdownOfWholeBuild = 5;
+
+std::string RowsOf(const Unit& input, const std::string& relation, const std::string& adapter,
+                   warehouse::Connection& connection) {
+  return TakeFingerprint(warehouse::EngineFor(adapter), connection, relation, input.columns, false)
+      .rows;
+}
+
+}  // namespace
+
+DbtTrials::DbtTrials(std::unique_ptr<ProjectCopy> copy, const ProjectCopy& built,
+                     const Baseline& baseline, const Pipeline& pipeline, Site& site,
+                     double least_seconds)
+    : copy_(std::move(copy)),
+      built_(built),
+      baseline_(baseline),
+      pipeline_(pipeline),
+      site_(site),
+      timeout_seconds_(least_seconds + kSlowdownOfWholeBuild * baseline.dbt_seconds) {}
+
+Trial DbtTrials::Run(const Request& request, Replayer& replayer) {
+  Trial trial;
+  std::vector<Planting> plantings;
+  std::set<UnitId> edited;
+  for (const Edit& edit : request.edits) {
+    const Trial applied = replayer.Run({.edits = {edit}, .scope = std::set{edit.unit}});
+    if (!applied.refused.empty()) return applied;
+    trial.changed |= applied.changed;
+    edited.insert(edit.unit);
+    plantings.push_back({&pipeline_[edit.unit],
+                         edit.select.Render([&](UnitId id) { return pipeline_[id].clean; })});
+  }
+  if (!trial.changed && !request.edits.empty()) return trial;
+
+  for (const auto& [file, text] : std::exchange(originals_, {})) WriteFile(file, text);
+  warehouse::Connection& connection = replayer.connection();
+  const std::vector<std::string> names = site_.Plant(built_, *copy_, connection, plantings);
+  site_.Forget(*copy_, NodesWithHistory(baseline_.manifest));
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    if (!names[at].empty()) PointAt(*plantings[at].input, names[at]);
+  }
+  BuildAndTest(pipeline_.Downstream(request.edits.empty() ? request.rebuild : edited), trial);
+
+  const std::string& adapter = built_.profile().adapter;
+  for (const Planting& planting : plantings) {
+    if (trial.timed_out) break;
+    const std::string planted =
+        RowsOf(*planting.input, "(" + planting.select + ") planted", adapter, connection);
+    try {
+      site_.Reread(*copy_, connection, *planting.input, [&](const std::string& relation) {
+        trial.undone |= RowsOf(*planting.input, relation, adapter, connection) != planted;
+      });
+    } catch (const warehouse::SqlError& error) {
+      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+      trial.undone = true;  // Something else stands in its place.
+    }
+  }
+  return trial;
+}
+
+void DbtTrials::BuildAndTest(const std::set<UnitId>& exposed, Trial& trial) {
+  const dbt::Runner runner = copy_->MakeRunner();
+  BuildBehindSources(runner, baseline_.manifest, *copy_, false);
+  std::vector<std::string> build = BuildArguments({"seed", "test", "unit_test"});
+  build.insert(build.end(), {"--threads", "1"});
+  dbt::RunResults results;
+  for (const auto& arguments : {build, {"test", "--select", "test_type:data"}}) {
+    dbt::Run run = runner.Invoke(arguments, timeout_seconds_);
+    if (run.timed_out) {
+      trial.timed_out = exposed.empty() ? 0 : *exposed.begin();
+      return;
+    }
+    if (run.results.empty() && run.exit_code != 0) {
+      // A hook or a macro can stop dbt before it reports on any node.
+      if (exposed.empty() || !fs::exists(runner.manifest_file()))
+        Fail("dbt failed in the private copy:\n{}", run.Complaint());
+      trial.errors[*exposed.begin()] = run.Complaint();
+      return;
+    }
+    results.merge(run.results);
+  }
+  std::set<UnitId> unbuilt;
+  for (const UnitId id : exposed) {
+    const Unit& unit = pipeline_[id];
+    if (unit.IsInput() || (unit.IsTest() && !unit.is_green)) continue;
+    const dbt::NodeResult& result = results[unit.id];
+    const bool stale =
+        std::ranges::any_of(unit.parents, [&](UnitId parent) { return unbuilt.contains(parent); });
+    const bool fine =
+        result.status == "success" || result.status == "pass" || unit.node->IsEphemeral();
+    if (stale) {
+      unbuilt.insert(id);
+    } else if (unit.IsTest() && (result.status == "fail" || result.status == "warn")) {
+      trial.fired.insert(id);
+    } else if (!fine) {
+      unbuilt.insert(id);
+      trial.errors[id] = result.message.empty() ? "dbt did not run it" : result.message;
+    }
+  }
+}
+
+void DbtTrials::Rewrite(const fs::path& file, const std::string& text) {
+  originals_.emplace(file, ReadFile(file));
+  WriteFile(file, text);
+}
+
+void DbtTrials::PointAt(const Unit& input, const std::string& relation) {
+  for (const dbt::Node* source : input.sources) PointSourceAt(*source, relation);
+  if (!input.sources.empty()) return;
+  for (const UnitId child : input.children) {
+    const dbt::Node& reader = *pipeline_[child].node;
+    const fs::path file = copy_->FileOf(reader.package, reader.file);
+    const std::string text = ReadFile(file);
+    // Where Jinja puts the reader together, it can be replaced only in what the file renders.
+    Rewrite(file, Contains(text, input.built)
+                      ? ReplaceAll(text, input.built, relation)
+                      : fmt::format("{{% set firedamp_sql %}}{}{{% endset %}}{{{{ firedamp_sql | "
+                                    "replace({}, {}) }}}}",
+                                    text,
+                                    Dump(ReplaceAll(input.built, built_.folder().string(),
+                                                    copy_->folder().string())),
+                                    Dump(relation)));
+  }
+}
+
+void DbtTrials::PointSourceAt(const dbt::Node& source, const std::string& relation) {
+  const fs::path file = copy_->FileOf(source.package, source.file);
+  Json document = ReadYamlFile(copy_->host(), file);
+  for (Json& group : document["sources"]) {
+    if (TextOf(group, "name") != TextOf(source.rest, "source_name")) continue;
+    for (Json& table : group["tables"]) {
+      if (TextOf(table, "name") == source.name) site_.PointSourceAt(table, relation);
+    }
+  }
+  Rewrite(file, Dump(document, 2));  // JSON is YAML.
+}
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,121 @@
+#include "sandbox/dependence.hpp"
+
+#include "core/clock.hpp"
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "sandbox/node_sql.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+std::vector<std::string> ColumnNames(const Unit& unit) {
+  std::vector<std::string> names;
+  for (const warehouse::Column& column : unit.columns) names.push_back(column.name);
+  return names;
+}
+
+lineage::Query QueryOf(const Pipeline& pipeline, const Unit& unit) {
+  // Scratch names change from run to run, and would defeat the cache.
+  const auto steady_name = [&](UnitId id) {
+    return fmt::format("s{}.{}", pipeline[id].place.slot,
+                       warehouse::Quote(pipeline[id].place.identifier));
+  };
+  lineage::Query query{
+      .id = unit.id, .sql = unit.sql.Render(steady_name), .columns = ColumnNames(unit)};
+  if (unit.IsTest() && !StoresFailures(*unit.node)) query.sql = StatusQuery(*unit.node, query.sql);
+  for (const UnitId parent : unit.parents) {
+    query.parents.push_back(
+        {pipeline[parent].id, steady_name(parent), ColumnNames(pipeline[parent])});
+  }
+  return query;
+}
+
+Edge EdgeOf(const Unit& unit, UnitId parent_id, const Unit& parent) {
+  Edge edge{parent_id};
+  const auto each_read = [&](const lineage::ColumnSet& reads, const auto& note) {
+    for (const lineage::ColumnRef& read : reads) {
+      const auto column = read.node == parent.id ? parent.ColumnAt(read.column) : std::nullopt;
+      if (column) note(*column);
+    }
+  };
+  const auto shapes = [&](std::size_t column) { edge.shaping.insert(column); };
+  if (!unit.lineage.unparsed_because.empty()) {
+    for (std::size_t column = 0; column < parent.columns.size(); ++column) shapes(column);
+  }
+  each_read(unit.lineage.shaping, shapes);
+  each_read(unit.lineage.computed_on, [&](std::size_t column) { edge.computed_on.insert(column); });
+  for (const auto& [name, reads] : unit.lineage.outputs) {
+    if (const auto output = unit.ColumnAt(name)) {
+      each_read(reads, [&](std::size_t column) { edge.feeds[column].insert(*output); });
+    } else {
+      each_read(reads, shapes);  // A test has no columns: whatever it reads may change its status.
+    }
+  }
+  return edge;
+}
+
+}  // namespace
+
+void TraceColumns(Pipeline& pipeline, Host& host, const std::string& dialect,
+                  const fs::path& cache_file) {
+  std::vector<lineage::Query> queries;
+  for (Unit& unit : pipeline.units) {
+    if (unit.IsInput()) continue;
+    if (unit.node->is_python || !unit.node->compiled_code) {
+      unit.lineage.unparsed_because = "it has no SQL";
+    } else {
+      queries.push_back(QueryOf(pipeline, unit));
+    }
+  }
+  for (auto& [id, lineage] : lineage::Analyse(host, dialect, queries, cache_file)) {
+    pipeline.units[pipeline.by_id.at(id)].lineage = std::move(lineage);
+  }
+  for (Unit& unit : pipeline.units) {
+    for (const UnitId parent : unit.parents)
+      unit.edges.push_back(EdgeOf(unit, parent, pipeline[parent]));
+  }
+}
+
+std::optional<ColumnId> OriginOf(const Pipeline& pipeline, const lineage::ColumnRef& column) {
+  const UnitId id = pipeline.by_id.at(column.node);
+  const Unit& unit = pipeline[id];
+  if (unit.IsInput()) {
+    const auto at = unit.ColumnAt(column.column);
+    return at ? std::optional<ColumnId>({id, *at}) : std::nullopt;
+  }
+  const auto copied = unit.lineage.copies.find(column.column);
+  return copied == unit.lineage.copies.end() ? std::nullopt : OriginOf(pipeline, copied->second);
+}
+
+std::set<std::pair<ColumnId, ColumnId>> JoinsBetweenInputs(const Pipeline& pipeline) {
+  std::set<std::pair<ColumnId, ColumnId>> joins;
+  for (const Unit& unit : pipeline.units) {
+    for (const auto& [left, right] : unit.lineage.joins) {
+      const auto a = OriginOf(pipeline, left);
+      const auto b = OriginOf(pipeline, right);
+      if (a && b && a != b) joins.insert(std::minmax(*a, *b));
+    }
+  }
+  return joins;
+}
+
+void DeriveKeys(Pipeline& pipeline, const std::string& project_digest) {
+  for (Unit& unit : pipeline.units) {
+    Json parts = {unit.key,
+                  unit.id,
+                  unit.sql.Render([&](UnitId parent) { return pipeline[parent].key; }),
+                  unit.is_view,
+                  unit.is_green,
+                  unit.needs_dbt.empty() ? "" : project_digest,
+                  unit.reads_clock ? UtcNow().substr(0, 10) : ""};
+    for (const UnitId parent : unit.parents) parts.push_back(pipeline[parent].key);
+    for (const Constraint& rule : unit.constraints) parts.push_back(rule.after_table);
+    if (unit.IsTest())
+      parts.push_back({StatusQuery(*unit.node, ""), TextOf(unit.node->config, "severity"),
+                       StoresFailures(*unit.node)});
+    unit.key = Digest(Dump(parts));
+  }
+}
+
+}  // namespace firedamp::sandbox

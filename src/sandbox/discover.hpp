@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sandbox/baseline.hpp"
+#include "sandbox/pipeline.hpp"
+
+namespace firedamp::sandbox {
+
+/// What discovery asks of the warehouse about names that dbt does not know.
+struct Catalog {
+  std::string database;  ///< Where an unqualified name is looked for.
+  std::string schema;
+  std::function<bool(const std::string& relation)> is_readable;
+};
+
+/// The raw inputs, and the models and tests that dbt ran, linked by what their SQL reads.
+/// `built_sources` comes from BuiltSources. The units point into the baseline's manifest.
+Pipeline Discover(const Baseline& baseline, const std::map<std::string, std::string>& built_sources,
+                  const Catalog& catalog);
+
+/// Other SQL over the same project, with holes where it names one of the pipeline's relations.
+SqlTemplate TemplateOf(const Pipeline& pipeline, const std::string& sql);
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,178 @@
+#include "sandbox/replay.hpp"
+
+#include "core/interrupt.hpp"
+#include "core/text.hpp"
+
+namespace firedamp::sandbox {
+
+using warehouse::SqlError;
+
+const Fingerprint& CleanFingerprints::Of(const Unit& unit, const warehouse::Engine& engine,
+                                         warehouse::Connection& connection) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto taken = taken_.find(unit.id); taken != taken_.end()) return taken->second;
+  }
+  Fingerprint print = TakeFingerprint(engine, connection, unit.clean, unit.columns, false);
+  const std::lock_guard lock(mutex_);
+  return taken_.emplace(unit.id, std::move(print)).first->second;
+}
+
+struct Replayer::State {
+  const Request& request;
+  Trial trial;
+  Damages damages;
+  std::set<UnitId> unbuilt;  // These failed, or lie downstream of one that did.
+
+  bool InScope(UnitId id) const { return !request.scope || request.scope->contains(id); }
+  bool IsControl() const { return request.edits.empty(); }
+};
+
+Replayer::Replayer(const Pipeline& pipeline, const warehouse::Engine& engine,
+                   std::unique_ptr<Scratch> scratch, CleanFingerprints& clean, double least_seconds)
+    : pipeline_(pipeline),
+      engine_(engine),
+      scratch_(std::move(scratch)),
+      clean_(clean),
+      least_seconds_(least_seconds),
+      deadline_(scratch_->connection()) {}
+
+std::string Replayer::RelationOf(UnitId unit) const {
+  const auto rebuilt = rebuilt_.find(unit);
+  return rebuilt == rebuilt_.end() ? pipeline_[unit].clean : rebuilt->second;
+}
+
+Trial Replayer::Run(const Request& request) {
+  scratch_->Recycle();
+  rebuilt_.clear();
+  State state{request};
+  std::set<UnitId> waiting = request.rebuild;
+  for (const Edit& edit : request.edits) waiting.insert(edit.unit);
+  while (!waiting.empty() && !state.trial.needs_dbt && state.trial.refused.empty()) {
+    ThrowIfInterrupted();
+    const UnitId id = waiting.extract(waiting.begin()).value();
+    if (!state.InScope(id)) continue;
+    try {
+      Step(id, state);
+    } catch (const SqlError& error) {
+      deadline_.Allow(0);
+      ThrowIfInterrupted();
+      if (error.kind() == SqlError::Kind::kUnavailable) throw;
+      state.unbuilt.insert(id);
+      if (error.kind() == SqlError::Kind::kCancelled) {
+        state.trial.timed_out = state.trial.timed_out.value_or(id);
+      } else {
+        state.trial.errors[id] = error.what();
+      }
+    }
+    deadline_.Allow(0);
+    if (state.unbuilt.contains(id) || state.damages[id].Any()) {
+      waiting.insert(pipeline_[id].children.begin(), pipeline_[id].children.end());
+    }
+  }
+  return std::move(state.trial);
+}
+
+void Replayer::Step(UnitId id, State& state) {
+  const Unit& unit = pipeline_[id];
+  const Request& request = state.request;
+  const auto edit = std::ranges::find(request.edits, id, &Edit::unit);
+  if (std::ranges::any_of(unit.parents,
+                          [&](UnitId parent) { return state.unbuilt.contains(parent); })) {
+    state.unbuilt.insert(id);
+  } else if (edit != request.edits.end()) {
+    Apply(*edit, state);
+  } else if (unit.IsModel() || unit.is_green) {
+    const bool pruned = request.prune && !state.IsControl();
+    const Damage possible = pruned ? pipeline_.Flow(id, state.damages) : Damage{.rows = true};
+    if (possible.Any()) Rebuild(id, possible, state);
+  }
+}
+
+void Replayer::Apply(const Edit& edit, State& state) {
+  const Unit& unit = pipeline_[edit.unit];
+  try {
+    rebuilt_[edit.unit] =
+        scratch_->Put(unit.place, Prepare(unit, edit.select, state.request.seed), false);
+  } catch (const SqlError& error) {
+    if (error.kind() != SqlError::Kind::kRejected) throw;
+    state.trial.refused = error.what();
+    return;
+  }
+  const Damage damage = Measure(edit.unit, edit.at_most, true);
+  state.damages[edit.unit] = damage;
+  state.trial.changed |= damage.Any();
+  if (damage.Any() && unit.IsInput() && !unit.needs_dbt.empty()) state.trial.needs_dbt = edit.unit;
+}
+
+void Replayer::Rebuild(UnitId id, const Damage& possible, State& state) {
+  const Unit& unit = pipeline_[id];
+  const Request& request = state.request;
+  if (!unit.needs_dbt.empty()) {
+    if (!state.IsControl()) state.trial.needs_dbt = id;
+  } else if (unit.IsTest()) {
+    const TestStatus status = Test(id, request.seed);
+    if (status == TestStatus::kError) state.trial.errors[id] = "its fail_calc gave no whole number";
+    if (status == TestStatus::kWarn || status == TestStatus::kFail) state.trial.fired.insert(id);
+  } else {
+    rebuilt_[id] = Build(id, request.seed);
+    state.damages[id] = possible;
+    const bool narrow = request.prune && !state.IsControl() && IsWorthNarrowing(id, state);
+    if (!narrow && !request.find_altered) return;
+    const Damage measured = Measure(id, possible, !unit.is_view);
+    if (measured.Any()) state.trial.altered[id] = measured;
+    if (narrow) state.damages[id] = measured;
+  }
+}
+
+// A fingerprint costs about as much as one test, and a view's costs the view's whole query.
+bool Replayer::IsWorthNarrowing(UnitId id, const State& state) const {
+  int saving = 0;
+  for (const UnitId child : pipeline_[id].children) {
+    const Unit& reader = pipeline_[child];
+    if (!state.InScope(child) || !pipeline_.Flow(child, state.damages).Any()) continue;
+    saving += reader.IsModel() || !reader.needs_dbt.empty() ? 3 : reader.is_green ? 1 : 0;
+  }
+  return saving > 2 && !pipeline_[id].is_view;
+}
+
+Damage Replayer::Measure(UnitId id, const Damage& possible, bool is_table) {
+  const Unit& unit = pipeline_[id];
+  try {
+    const Fingerprint& clean = clean_.Of(unit, engine_, connection());
+    return Narrow(possible, clean,
+                  TakeFingerprint(engine_, connection(), rebuilt_.at(id), unit.columns, is_table));
+  } catch (const SqlError& error) {
+    if (error.kind() != SqlError::Kind::kRejected) throw;
+    return {.rows = true};  // Its columns are not what they were, or one cannot be computed.
+  }
+}
+
+std::string Replayer::Prepare(const Unit& unit, const SqlTemplate& sql, double seed) {
+  constexpr double kSlowdownAllowed = 50;
+  if (least_seconds_ > 0) deadline_.Allow(least_seconds_ + kSlowdownAllowed * unit.seconds);
+  const std::string seeding = unit.follows_chance ? engine_.SeedRandom(seed) : "";
+  if (!seeding.empty()) connection().Execute(seeding);
+  return sql.Render([this](UnitId parent) { return RelationOf(parent); });
+}
+
+std::string Replayer::Build(UnitId model, double seed) {
+  const Unit& unit = pipeline_[model];
+  std::string relation = scratch_->Put(unit.place, Prepare(unit, unit.sql, seed), unit.is_view);
+  for (const Constraint& rule : unit.constraints) {
+    if (!connection().Query(rule.before_table + relation + rule.after_table).empty()) {
+      throw SqlError(SqlError::Kind::kRejected,
+                     "its contract's constraint failed: " + rule.description);
+    }
+  }
+  return relation;
+}
+
+TestStatus Replayer::Test(UnitId test, double seed) {
+  const Unit& unit = pipeline_[test];
+  std::string rows = Prepare(unit, unit.sql, seed);
+  if (StoresFailures(*unit.node)) rows = "select * from " + scratch_->Put(unit.place, rows, false);
+  return StatusOf(*unit.node, connection().Query(StatusQuery(*unit.node, rows)));
+}
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <mutex>
+
+#include "sandbox/fingerprint.hpp"
+#include "sandbox/node_sql.hpp"
+#include "sandbox/site.hpp"
+#include "sandbox/trial.hpp"
+#include "warehouse/deadline.hpp"
+
+namespace firedamp::sandbox {
+
+/// The fingerprints of clean relations, each taken when first needed. Shared by all workers.
+class CleanFingerprints {
+ public:
+  const Fingerprint& Of(const Unit& unit, const warehouse::Engine& engine,
+                        warehouse::Connection& connection);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, Fingerprint> taken_;
+};
+
+/// Rebuilds what is downstream of a change, from dbt's compiled SQL, and runs the tests that can
+/// see it. For one thread. A SqlError that escapes means that the engine could not work at all.
+class Replayer {
+ public:
+  /// A statement gets `least_seconds`, or longer if it was slow on clean data. 0 is no limit.
+  Replayer(const Pipeline& pipeline, const warehouse::Engine& engine,
+           std::unique_ptr<Scratch> scratch, CleanFingerprints& clean, double least_seconds);
+
+  Trial Run(const Request& request);
+
+  /// Where the last Run left a unit's rows: its clean relation, unless that run rebuilt it.
+  std::string RelationOf(UnitId unit) const;
+
+  /// The steps of a run, for building the clean data. They read the parents' RelationOf, and throw
+  /// SqlError if the engine refuses them.
+  std::string Build(UnitId model, double seed);
+  TestStatus Test(UnitId test, double seed);
+
+  Scratch& scratch() { return *scratch_; }
+  warehouse::Connection& connection() { return scratch_->connection(); }
+
+ private:
+  struct State;
+
+  void Step(UnitId id, State& state);
+  void Apply(const Edit& edit, State& state);
+  void Rebuild(UnitId id, const Damage& possible, State& state);
+  bool IsWorthNarrowing(UnitId id, const State& state) const;
+  Damage Measure(UnitId id, const Damage& possible, bool is_table);
+  std::string Prepare(const Unit& unit, const SqlTemplate& sql, double seed);
+
+  const Pipeline& pipeline_;
+  const warehouse::Engine& engine_;
+  std::unique_ptr<Scratch> scratch_;
+  CleanFingerprints& clean_;
+  double least_seconds_;
+  warehouse::Deadline deadline_;
+  std::map<UnitId, std::string> rebuilt_;
+};
+
+}  // namespace firedamp::sandbox

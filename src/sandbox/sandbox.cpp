@@ -1,0 +1,125 @@
+#include "sandbox/sandbox.hpp"
+
+#include "core/clock.hpp"
+#include "core/hash.hpp"
+#include "sandbox/clean_data.hpp"
+#include "sandbox/dependence.hpp"
+#include "sandbox/discover.hpp"
+#include "sandbox/limits_of_replay.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+Catalog CatalogOf(const warehouse::Engine& engine, warehouse::Connection& connection) {
+  const warehouse::Row here =
+      connection.Query("select cast(current_catalog as varchar), cast(current_schema as varchar)")
+          .at(0);
+  return {here[0].value_or(""), here[1].value_or(""), [&](const std::string& relation) {
+            try {
+              return !engine.Describe(connection, relation).empty();
+            } catch (const warehouse::SqlError& error) {
+              if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+              return false;
+            }
+          }};
+}
+
+}  // namespace
+
+Sandbox::Sandbox(Host& host, Progress& progress, const dbt::Project& project,
+                 const dbt::Profile& profile, Options options)
+    : options_(std::move(options)),
+      engine_(warehouse::EngineFor(profile.adapter)),
+      project_(project),
+      profile_(profile),
+      lock_(options_.state_dir / "sandbox.lock", "hunt"),
+      run_folder_(options_.state_dir / "run"),
+      files_(ListProjectFiles(project, options_.state_dir)),
+      site_(SiteFor(host, project, profile, {run_folder_.path() / "spill", options_.memory_limit})),
+      copy_(host, project, profile, files_, options_.state_dir / "sandbox"),
+      replayers_(options_.threads),
+      dbt_trials_(options_.threads) {
+  site_->Isolate(copy_);
+  baseline_ = ObtainBaseline(copy_, *site_, progress, options_.fresh);
+  if (!Load()) {
+    shared_.reset();
+    in_copy_.reset();
+    baseline_ = ObtainBaseline(copy_, *site_, progress, true);
+    Load();
+  }
+  progress.Stage("Replaying with nothing corrupted", pipeline_.units.size());
+  unstable_ = BuildCleanData(pipeline_, baseline_, engine_, *shared_, progress);
+  TraceColumns(pipeline_, host, engine_.name(), options_.state_dir / "sandbox-lineage.json");
+  unstable_.merge(RepeatNullControl(pipeline_, replayer(0)));
+  DeriveKeys(pipeline_, DigestOfCode(files_, project) + Dump(baseline_.notes["data"]));
+}
+
+// False if the baseline was built on other data, or on another day by code that reads the date.
+bool Sandbox::Load() {
+  in_copy_.emplace(copy_.root());
+  fingerprints_ = std::make_unique<CleanFingerprints>();
+  shared_ = std::make_unique<Replayer>(pipeline_, engine_, site_->Open(copy_, "clean"),
+                                       *fingerprints_, 0);
+  warehouse::Connection& connection = shared_->connection();
+  pipeline_ =
+      Discover(baseline_, BuiltSources(baseline_.manifest, copy_), CatalogOf(engine_, connection));
+  MarkLimitsOfReplay(baseline_.manifest, pipeline_);
+  LoadInputs(pipeline_, engine_, shared_->scratch(), options_.number_by_position);
+
+  Json& notes = baseline_.notes;
+  if (!notes.contains("routines")) notes["routines"] = site_->DigestOfRoutines(connection);
+  const Json setting = {DigestOfEnvironment(copy_.host(), profile_), notes["routines"],
+                        options_.number_by_position};
+  Json data = Json::object();
+  for (Unit& unit : pipeline_.units) {
+    if (unit.reads_clock) data["day"] = UtcNow().substr(0, 10);
+    if (unit.numbered.empty()) continue;
+    const Fingerprint& print = fingerprints_->Of(unit, engine_, connection);
+    Json contents = {print.rows, print.columns};
+    for (const warehouse::Column& column : unit.columns)
+      contents.push_back({column.name, column.type});
+    data[unit.id] = Digest(Dump(contents));
+    unit.key = Digest(Dump({setting, data[unit.id]}));
+  }
+  if (notes.contains("data")) return notes["data"] == data;
+  notes["data"] = data;
+  SaveNotes(copy_, baseline_);
+  return true;
+}
+
+std::optional<std::set<std::string>> Sandbox::Selected() {
+  const dbt::Flags& flags = copy_.project().flags;
+  if (flags.select.empty() && flags.exclude.empty()) return std::nullopt;
+  const std::string key = Dump({flags.select, flags.exclude});
+  if (!Member(baseline_.notes, "selections").contains(key)) {
+    const ScratchFolder artifacts(copy_.folder() / "dbt");
+    baseline_.notes["selections"][key] = *copy_.MakeRunner().Selected(flags);
+    SaveNotes(copy_, baseline_);
+  }
+  return baseline_.notes["selections"][key].get<std::set<std::string>>();
+}
+
+Replayer& Sandbox::replayer(int worker) {
+  std::unique_ptr<Replayer>& replayer = replayers_.at(worker);
+  if (!replayer) {
+    replayer = std::make_unique<Replayer>(pipeline_, engine_,
+                                          site_->Open(copy_, fmt::format("w{}", worker)),
+                                          *fingerprints_, options_.timeout_seconds);
+  }
+  return *replayer;
+}
+
+Trial Sandbox::ThroughDbt(int worker, const Request& request) {
+  std::unique_ptr<DbtTrials>& trials = dbt_trials_.at(worker);
+  if (!trials) {
+    auto copy = std::make_unique<ProjectCopy>(copy_.host(), project_, profile_, files_,
+                                              run_folder_.path() / fmt::format("w{}", worker));
+    site_->Isolate(*copy);
+    PrepareCopy(*copy, *site_);
+    trials = std::make_unique<DbtTrials>(std::move(copy), copy_, baseline_, pipeline_, *site_,
+                                         options_.timeout_seconds);
+  }
+  return trials->Run(request, replayer(worker));
+}
+
+}  // namespace firedamp::sandbox
