@@ -1,0 +1,120 @@
+#include "proof/record.hpp"
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+
+namespace firedamp::proof {
+namespace {
+
+constexpr int kRecordFormat = 1;
+constexpr const char* kAttestAgain = "Run `firedamp hunt --attest` to write it again.";
+
+// One line for each entry keeps the file small and its diffs readable.
+std::string AsLine(const dbt::Digests& digests) {
+  std::vector<std::string> pairs;
+  for (const auto& [aspect, digest] : digests) pairs.push_back(aspect + "=" + digest);
+  return Join(pairs, " ");
+}
+
+dbt::Digests FromLine(const std::string& line) {
+  dbt::Digests digests;
+  for (const std::string& pair : Split(line, ' ')) {
+    const std::size_t equals = pair.find('=');
+    if (equals != std::string::npos) digests[pair.substr(0, equals)] = pair.substr(equals + 1);
+  }
+  return digests;
+}
+
+std::map<std::string, std::string> TextMembers(const Json& object) {
+  std::map<std::string, std::string> members;
+  for (const auto& [key, value] : object.items()) members[key] = TextOf(object, key);
+  return members;
+}
+
+// Catches a hand edit or a bad merge. It is no signature: anyone can compute it.
+std::string Checksum(Json document) {
+  document.erase("checksum");
+  return Digest(Dump(document));
+}
+
+}  // namespace
+
+std::vector<std::string> Findings::With(std::string_view status) const {
+  std::vector<std::string> ids;
+  for (const auto& [id, own] : statuses) {
+    if (own == status) ids.push_back(id);
+  }
+  return ids;
+}
+
+std::string WhyPartial(const Json& hunt_report) {
+  if (TextOf(hunt_report, "scope") != "project") return "it covered only part of the project";
+  if (!IsTrue(hunt_report, "coverage_complete")) return "it did not measure everything";
+  if (!Member(hunt_report, "broken_models").empty()) return "dbt could not build every model";
+  if (Member(hunt_report, "tests").empty()) return "it found no data test";
+  return "";
+}
+
+Findings FindingsOf(const Json& hunt_report) {
+  Findings findings{TextOf(hunt_report, "catalogue"), TextOf(hunt_report, "catalogue_version")};
+  for (const Json& test : Member(hunt_report, "tests")) {
+    findings.statuses[TextOf(test, "id")] = TextOf(test, "status");
+  }
+  return findings;
+}
+
+std::string Serialise(const Record& record) {
+  Json document = {{"format", kRecordFormat},
+                   {"project", record.project},
+                   {"catalogue", record.findings.catalogue},
+                   {"catalogue_version", record.findings.catalogue_version},
+                   {"dead_canaries", record.findings.With("dead")},
+                   {"tests", record.findings.statuses},
+                   {"fingerprint", Json::object()}};
+  for (const auto& [id, digests] : record.fingerprint)
+    document["fingerprint"][id] = AsLine(digests);
+  document["checksum"] = Checksum(document);
+  return Dump(document, 2) + "\n";
+}
+
+Record ParseRecord(std::string_view text, const std::string& where) {
+  if (Contains(text, "\n<<<<<<< ")) Fail("{} has a merge conflict. {}", where, kAttestAgain);
+  Json document;
+  try {
+    document = ParseJson(text, where);
+  } catch (const Error& error) {
+    Fail("{}. {}", OneLine(error.what(), 400), kAttestAgain);
+  }
+  const Json& format = Member(document, "format");
+  if (format.is_number_integer() && format > kRecordFormat) {
+    Fail("{} was written by a newer Firedamp. Upgrade this one to read it.", where);
+  }
+  if (format != kRecordFormat || !Member(document, "fingerprint").is_object() ||
+      !Member(document, "tests").is_object()) {
+    Fail("{} is not a Firedamp proof. {}", where, kAttestAgain);
+  }
+  if (TextOf(document, "checksum") != Checksum(document)) {
+    Fail("{} was edited or merged after it was written. {}", where, kAttestAgain);
+  }
+  Record record{TextOf(document, "project"),
+                {TextOf(document, "catalogue"), TextOf(document, "catalogue_version"),
+                 TextMembers(document["tests"])}};
+  for (const auto& [id, line] : TextMembers(document["fingerprint"])) {
+    record.fingerprint[id] = FromLine(line);
+  }
+  return record;
+}
+
+std::vector<Change> ChangesSince(const Record& record, const Fingerprint& now,
+                                 const std::string& catalogue_version) {
+  std::vector<Change> changes = Compare(record.fingerprint, now);
+  if (record.findings.catalogue_version != catalogue_version) {
+    changes.push_back({"catalogue", "changed",
+                       fmt::format("the catalogue of corruptions went from version {} to {}",
+                                   record.findings.catalogue_version, catalogue_version)});
+  }
+  return changes;
+}
+
+}  // namespace firedamp::proof
