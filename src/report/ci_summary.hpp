@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/json.hpp"
+
+namespace firedamp::report {
+
+/// A kind of finding.
+struct CiRule {
+  const char* id;
+  const char* heading;
+  const char* description;
+  bool is_plentiful = false;  ///< A healthy project has many.
+};
+
+/// One thing that was judged: a test, a corruption, an incident.
+struct CiItem {
+  enum class Status {
+    kPassed,
+    kFailed,    ///< A reason why the command exits 1.
+    kReported,  ///< A finding that does not fail the run.
+    kAccepted,  ///< A finding that is waived, or is in the baseline.
+    kSkipped,   ///< Not measured.
+  };
+
+  const CiRule* rule;
+  Status status;
+  std::string id;  ///< The same from one run to the next.
+  std::string name;
+  std::string message;
+  std::string file;  ///< Relative to the project, or empty.
+  int line = 0;
+};
+
+/// A command's result in the one shape that JUnit, SARIF and Markdown all show.
+struct CiSummary {
+  std::string command;
+  int exit_code = 0;
+  std::string headline;
+  std::string trouble;  ///< Why the command could not tell, if it exits 2.
+  std::vector<CiItem> items;
+};
+
+/// From the JSON document of a hunt, a recheck or a check, or one with only an "error". An item
+/// has failed only if the exit code is not 0, and one has if it is 1.
+CiSummary Summarise(const std::string& command, int exit_code, const Json& document);
+
+}  // namespace firedamp::report

@@ -1,0 +1,72 @@
+#include "report/ci_formats.hpp"
+
+#include <gmock/gmock.h>
+
+namespace firedamp::report {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+Json HuntWithOneDeadTest(const std::string& text) {
+  const Json test = {{"id", "test.s.t"}, {"name", text},
+                     {"status", "dead"}, {"file", "a b/é.yml"},
+                     {"line", 7},        {"reason", {{"kind", "vacuous"}, {"text", text}}}};
+  return {{"tests", {test}}, {"dead_canaries", {"test.s.t"}}, {"corruptions", Json::array()}};
+}
+
+std::vector<CiItem::Status> Statuses(const CiSummary& summary) {
+  std::vector<CiItem::Status> statuses;
+  for (const CiItem& item : summary.items) statuses.push_back(item.status);
+  return statuses;
+}
+
+TEST(CiSummary, FailsExactlyWhenTheCommandDoes) {
+  using enum CiItem::Status;
+  Json hunt = HuntWithOneDeadTest("t");
+  EXPECT_THAT(Statuses(Summarise("hunt", 1, hunt)), testing::ElementsAre(kFailed));
+  EXPECT_THAT(Statuses(Summarise("hunt", 0, hunt)), testing::ElementsAre(kReported, kPassed));
+  hunt["tests"][0]["waived"] = true;
+  EXPECT_THAT(Statuses(Summarise("hunt", 0, hunt)), testing::ElementsAre(kAccepted, kPassed));
+  EXPECT_THAT(Statuses(Summarise("hunt", 1, hunt)), testing::ElementsAre(kAccepted, kFailed));
+}
+
+TEST(CiFormats, KeepUsersTextAsText) {
+  const CiSummary summary =
+      Summarise("hunt", 1, HuntWithOneDeadTest("<b a=\"1\">`[x](http://y) @team\x1b\xff\n# h"));
+  EXPECT_THAT(
+      Junit(summary, ""),
+      HasSubstr("name=\"&lt;b a=&quot;1&quot;&gt;`[x](http://y) @team\uFFFD\uFFFD&#10;# h\""));
+  const std::string markdown = Markdown(summary, "");
+  EXPECT_THAT(markdown, HasSubstr("- `` <b a=\"1\">`[x](http://y) @team\uFFFD\uFFFD # h `` in "));
+  EXPECT_THAT(markdown, HasSubstr(R"(\<b a="1"\>\`\[x\](http:/&#8203;/y) @&#8203;team)"));
+  EXPECT_THAT(TextOf(Json::parse(Sarif(summary, ""))["runs"][0]["results"][0]["message"], "text"),
+              HasSubstr(R"(\[x\])"));
+}
+
+TEST(CiFormats, SarifPointsFromTheRepositorysRoot) {
+  const Json log = Json::parse(Sarif(Summarise("hunt", 1, HuntWithOneDeadTest("t")), "dbt"));
+  const Json& place = log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+  EXPECT_EQ(place["artifactLocation"]["uri"], "dbt/a%20b/%C3%A9.yml");
+  EXPECT_EQ(place["region"]["startLine"], 7);
+}
+
+TEST(CiFormats, ARunThatCannotTellNeverLooksGreen) {
+  const CiSummary summary = Summarise("check", 2, {{"error", "No manifest."}});
+  EXPECT_THAT(Junit(summary, ""), HasSubstr(R"(tests="1" failures="0" errors="1")"));
+  EXPECT_THAT(Sarif(summary, ""), HasSubstr(R"("executionSuccessful": false)"));
+  EXPECT_THAT(Markdown(summary, ""), HasSubstr("cannot tell\n\nNo manifest."));
+  EXPECT_THAT(Markdown(Summarise("check", 2, {{"incidents", Json::array()}}), ""),
+              Not(HasSubstr("No drift")));
+}
+
+TEST(CiFormats, MarkdownFitsInAComment) {
+  Json hunt = HuntWithOneDeadTest(std::string(5000, '@'));
+  hunt["tests"] = Json::array_t(500, hunt["tests"][0]);
+  const std::string markdown = Markdown(Summarise("hunt", 1, hunt), "");
+  EXPECT_LT(markdown.size(), 65536 / 3);
+  EXPECT_THAT(markdown, HasSubstr("more\n"));
+}
+
+}  // namespace
+}  // namespace firedamp::report
