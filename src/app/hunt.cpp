@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "app/hunting_ground.hpp"
+#include "app/proof.hpp"
 #include "core/clock.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
@@ -86,6 +87,7 @@ Outcome Deliver(Session& session, Json report, hunt::Policy policy, const Policy
         "The baseline was written with another catalogue, so known misses may count as new.");
   }
   hunt::ApplyPolicy(policy, report);
+  report["has_baseline"] = policy.baseline.has_value();
   report["format"] = kHuntFormat;
   report["measured_at"] = UtcNow();
   const fs::path saved = session.MakeStateDir() / kHuntReportFile;
@@ -107,6 +109,7 @@ Outcome Hunt(Session& session, const HuntOptions& options) {
   std::set<std::string> changed_files;
   if (!options.changed_since.empty())
     changed_files = hunt::FilesChangedSince(session.project(), options.changed_since);
+  const std::string files_digest = FilesDigest(session);
   HuntingGround ground(session, options.sandbox, how.catalogue);
   const double baseline_seconds = clock.Seconds();
   if (!options.only.empty()) return RerunOne(session, ground, how, options.only);
@@ -124,6 +127,7 @@ Outcome Hunt(Session& session, const HuntOptions& options) {
   Json report = hunt::Conclude(hunt.measured);
   if (how.shards > 1) report["shard"] = std::move(shard);
   if (how.verify > 0) report["verified"] = hunt.verified;
+  report["files_digest"] = files_digest;
   report["seconds"] = clock.Seconds();
   report["timings"] = {{"baseline_seconds", baseline_seconds},
                        {"corruption_seconds", hunt.corruption_seconds},
@@ -162,6 +166,7 @@ Outcome MergeShards(Session& session, const std::vector<fs::path>& reports,
     ordered.push_back(std::move(shards[index]));
   }
   Json report = hunt::Conclude(hunt::Merge(ordered));
+  report["files_digest"] = TextOf(ReadJsonFile(reports[0]), "files_digest");
   report["timings"] = seconds;
   report["seconds"] =
       seconds["baseline_seconds"] + seconds["corruption_seconds"] + seconds["directed_seconds"];

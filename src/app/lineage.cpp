@@ -1,11 +1,9 @@
 #include "app/lineage.hpp"
 
-#include <unistd.h>
-
 #include <array>
 
 #include "core/text.hpp"
-#include "dbt/runner.hpp"
+#include "dbt/project_reader.hpp"
 #include "lineage/columns.hpp"
 #include "report/lineage_text.hpp"
 
@@ -88,10 +86,7 @@ Json LineageAsJson(const dbt::Node& node, const lineage::QueryLineage& found) {
 std::optional<std::set<std::string>> SelectedForLineage(Session& session) {
   const dbt::Project& project = session.project();
   if (project.flags.select.empty() && project.flags.exclude.empty()) return std::nullopt;
-  const ScratchFolder work(session.MakeStateDir() / fmt::format("lineage-{}", getpid()));
-  return dbt::Runner(session.host(), project, session.profile(), project.root, work.path(),
-                     work.path())
-      .Selected(project.flags);
+  return dbt::ProjectReader(session.host(), project, session.profile()).Selected(project.flags);
 }
 
 }  // namespace

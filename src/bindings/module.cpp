@@ -1,6 +1,6 @@
 #include <nanobind/nanobind.h>
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "cli/main.hpp"
@@ -46,12 +46,13 @@ int RunMain(const std::vector<nb::bytes>& arguments) {
   return cli::Main(host, decoded);
 }
 
-std::pair<int, std::string> RunCall(const std::vector<nb::bytes>& arguments) {
+// The text comes as JSON too, which makes it valid Unicode.
+std::tuple<int, std::string, std::string> RunCall(const std::vector<nb::bytes>& arguments) {
   const std::vector<std::string> decoded = Decode(arguments);
   const nb::gil_scoped_release released;
   PythonHost host;
   const app::Outcome outcome = cli::Call(host, decoded);
-  return {outcome.exit_code, Dump(outcome.document)};
+  return {outcome.exit_code, Dump(outcome.document), Dump(outcome.text)};
 }
 
 }  // namespace

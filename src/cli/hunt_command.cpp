@@ -1,3 +1,5 @@
+#include "cli/proof_options.hpp"
+#include "cli/report_files.hpp"
 #include "cli/sandbox_options.hpp"
 
 namespace firedamp::cli {
@@ -55,14 +57,17 @@ Action DefineHunt(CLI::App& parser) {
   struct Arguments {
     app::ProjectOptions project;
     app::HuntOptions hunt;
+    app::ProofOptions proof;
   };
   auto arguments = std::make_shared<Arguments>();
   AddProjectOptions(parser, arguments->project);
   AddHuntOptions(parser, arguments->hunt);
-  return [arguments](const app::Context& context) {
+  AddProofOptions(parser, arguments->proof);
+  return WithReportFiles(parser, arguments->project, [arguments](const app::Context& context) {
     app::Session session(context, arguments->project);
-    return app::Hunt(session, arguments->hunt);
-  };
+    return app::WithProof(session, arguments->proof,
+                          [&] { return app::Hunt(session, arguments->hunt); });
+  });
 }
 
 Action DefineMerge(CLI::App& parser) {
@@ -70,6 +75,7 @@ Action DefineMerge(CLI::App& parser) {
     app::ProjectOptions project;
     std::vector<std::string> reports;
     app::PolicyOptions policy;
+    app::ProofOptions proof;
   };
   auto arguments = std::make_shared<Arguments>();
   parser.add_option("reports", arguments->reports, "The JSON report of each shard")->required();
@@ -78,12 +84,14 @@ Action DefineMerge(CLI::App& parser) {
   AddPath(parser, "--state-dir", arguments->project.state_dir,
           "Where to save the report (default: PROJECT/.firedamp)");
   AddPolicyOptions(parser, arguments->policy);
-  return [arguments](const app::Context& context) {
+  AddAttestOptions(parser, arguments->proof);
+  return WithReportFiles(parser, arguments->project, [arguments](const app::Context& context) {
     std::vector<fs::path> reports;
     for (const std::string& report : arguments->reports) reports.push_back(fs::absolute(report));
     app::Session session(context, arguments->project);
-    return app::MergeShards(session, reports, arguments->policy);
-  };
+    return app::WithProof(session, arguments->proof,
+                          [&] { return app::MergeShards(session, reports, arguments->policy); });
+  });
 }
 
 const Command kHunt(10, "hunt", "Corrupt the data on purpose, and see which tests can fail",

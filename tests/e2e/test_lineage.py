@@ -9,6 +9,8 @@ import pytest
 from harness import firedamp, write_files, write_project
 from random_sql import TABLES, RandomSql, relation
 
+from schemas import validated
+
 T, U, V = map(relation, TABLES)
 READER = "read_csv('in put.csv', header = true)"
 RELATIONS = {"t": T, "u": U, "v": V, "odd": relation("odd"), "file": READER}
@@ -54,7 +56,7 @@ def write_queries(root, queries):
 def lineage_of(root, queries):
     result = firedamp("lineage", write_queries(root, queries), "--json")
     assert result.code == 0, result.err
-    by_name = {node["name"]: node for node in result.json["nodes"]}
+    by_name = {node["name"]: node for node in validated("lineage", result.json)["nodes"]}
     return {sql: by_name[f"m{number}"] for number, sql in enumerate(queries)}
 
 
@@ -90,7 +92,7 @@ EXACT = {
     f"select b from {T} x where exists (select * from {U} where d = x.c)": "b=t.b | t.c u.d",
     f"select (select max(e) from {U} where d = c) as x from {T}": "x<t.c,u.d,u.e |",
     f"select lag(a) over w as x, c from {T} window w as (order by b)": "c=t.c x<t.a,t.b |",
-    f"select a from {T} qualify row_number() over (partition by k order by b) = 1": "a=t.a | t.b t.k",
+    f"select a from {T} qualify rank() over (partition by k order by b) = 1": "a=t.a | t.b t.k",
     f"select * exclude (a, b) replace (c + a as c) from {T}": "c<t.a,t.c k=t.k |",
     f"select hash(x) as h from (select a, b from {T}) x": "h<t.a,t.b |",
     f"select unnest([a, b]) as x, c from {T}": "c=t.c x<t.a,t.b | t.a t.b",
@@ -193,7 +195,7 @@ def test_a_change_outside_the_lineage_never_changes_the_result(tmp_path, seed=1,
         for sql in before
     }
     ruled_out = 0
-    for table, column in [(table, column) for table in TABLES for column in TABLES[table]]:
+    for table, column in [(t, c) for t in TABLES for c in TABLES[t]]:
         create_tables(connection, 0)
         connection.execute(f"update {table} set {column} = nullif(hash(rowid, 7) % 5, 4)")
         for sql, node in lineage.items():

@@ -1,0 +1,80 @@
+"""The commands as functions. Each keyword is the command's flag of that name."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from firedamp._call import PathLike, ProjectOptions, call
+from firedamp._results import CannotTell, CheckResult, HuntResult, RecheckResult, Result
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_Kind = TypeVar("_Kind", bound=Result)
+
+
+class ReportOptions(ProjectOptions, total=False):
+    junit: PathLike | None
+    sarif: PathLike | None
+    markdown: PathLike | None
+
+
+class HuntOptions(ReportOptions, total=False):
+    catalogue: Literal["classic", "full"] | None
+    executor: Literal["replay", "dbt"] | None
+    limit: int | None
+    expect_dead: int | None
+    min_score: float | None
+    baseline: PathLike | None
+    changed_since: str | None
+
+
+class CheckOptions(ReportOptions, total=False):
+    fail_on: Literal["warning", "high", "critical"] | None
+    as_of: datetime | str | None
+
+
+def hunt(project: PathLike | None = None, **options: Unpack[HuntOptions]) -> HuntResult:
+    """Corrupts a copy of the data to find the tests that cannot fail, and what no test notices.
+
+    Raises CannotTell if the hunt is partial, unless `limit` asked for that.
+    """
+    if options.get("limit") is not None:
+        return HuntResult(*call("hunt", project, options))
+    return _run(HuntResult, "hunt", project, options)
+
+
+def attest(
+    project: PathLike | None = None,
+    *,
+    claims: PathLike | None = None,
+    **options: Unpack[HuntOptions],
+) -> HuntResult:
+    """Hunts, and writes the proof."""
+    return _run(HuntResult, "hunt", project, {**options, "attest": True, "claims": claims})
+
+
+def recheck(
+    project: PathLike | None = None,
+    *,
+    claims: PathLike | None = None,
+    **options: Unpack[ProjectOptions],
+) -> RecheckResult:
+    """Says whether the proof still holds, and measures nothing."""
+    return _run(RecheckResult, "hunt", project, {**options, "recheck": True, "claims": claims})
+
+
+def check(project: PathLike | None = None, **options: Unpack[CheckOptions]) -> CheckResult:
+    """Profiles the warehouse, detects drift, and names where it began."""
+    return _run(CheckResult, "check", project, options)
+
+
+def _run(
+    kind: type[_Kind], command: str, project: PathLike | None, options: Mapping[str, Any]
+) -> _Kind:
+    result = kind(*call(command, project, options))
+    if result.exit_code == 2:
+        raise CannotTell(result.document.get("error") or result.text, result)
+    return result

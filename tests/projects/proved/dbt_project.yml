@@ -1,0 +1,4 @@
+name: proved
+profile: proved
+vars:
+  most_amount: 500

@@ -1,0 +1,2 @@
+select id, status, {{ dollars('cents') }} as amount
+from {{ ref('raw_orders') }}
