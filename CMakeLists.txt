@@ -81,3 +81,7 @@ if(FIREDAMP_TESTS)
   enable_testing()
   add_test(NAME unit_tests COMMAND unit_tests --gtest_brief=1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endif()
+
+if(FIREDAMP_SANITIZE MATCHES "fuzzer")
+  include(cmake/Fuzzers.cmake)
+endif()
