@@ -1,0 +1,64 @@
+name: Firedamp
+description: Find dbt tests that cannot fail, keep the proof current, and detect drift.
+branding: {icon: wind, color: orange}
+
+inputs:
+  command:
+    description: recheck, hunt, check, or gate, which reads the pull request's title and description.
+    default: recheck
+  project:
+    description: The folder that holds dbt_project.yml.
+    default: .
+  arguments:
+    description: More flags, split as a shell would split them, with nothing expanded.
+    default: ""
+
+outputs:
+  exit-code:
+    description: 0 nothing found, 1 findings, 2 cannot tell.
+    value: ${{ steps.run.outputs.exit-code }}
+  reports:
+    description: The folder that holds junit.xml, results.sarif and summary.md, after hunt or check.
+    value: ${{ steps.run.outputs.reports }}
+
+runs:
+  using: composite
+  steps:
+    - id: source
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        digest=$({ python -VV; find CMakeLists.txt cmake pyproject.toml python src -type f -print0 |
+          sort -z | xargs -0 cat; } | cksum | tr ' ' -)
+        echo "digest=$digest" >> "$GITHUB_OUTPUT"
+    - uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/firedamp-wheel
+        key: firedamp-wheel-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
+    - name: Install Firedamp beside dbt, unless it is there
+      shell: bash
+      run: |
+        python -c 'import firedamp._core' 2>/dev/null && exit
+        wheels=$RUNNER_TEMP/firedamp-wheel
+        [ -d "$wheels" ] || python -m pip wheel --no-deps --wheel-dir "$wheels" "$GITHUB_ACTION_PATH"
+        python -m pip install "$wheels"/*.whl
+    - if: inputs.command == 'check'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/firedamp-state
+        key: firedamp-state-${{ github.job }}-${{ inputs.project }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: firedamp-state-${{ github.job }}-${{ inputs.project }}-
+    - id: run
+      shell: bash
+      env:
+        COMMAND: ${{ inputs.command }}
+        PROJECT: ${{ inputs.project }}
+        ARGUMENTS: ${{ inputs.arguments }}
+        TITLE: ${{ github.event.pull_request.title }}
+        BODY: ${{ github.event.pull_request.body }}
+      run: '"$GITHUB_ACTION_PATH/scripts/run-action"'
+    - if: always() && inputs.command == 'check'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/firedamp-state
+        key: firedamp-state-${{ github.job }}-${{ inputs.project }}-${{ github.run_id }}-${{ github.run_attempt }}
