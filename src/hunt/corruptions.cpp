@@ -34,6 +34,7 @@ class CorruptionRun {
         hunt_(hunt) {}
 
   void Run(const std::vector<Planned>& plan) {
+    const Stopwatch clock;
     std::vector<Job> jobs;
     jobs.reserve(plan.size());
     std::vector<Job*> waiting;
@@ -41,6 +42,7 @@ class CorruptionRun {
       Job& job = jobs.emplace_back(Job{&planned});
       if (IsWanted(job)) waiting.push_back(&job);
     }
+    hunt_.corruption_seconds = clock.Seconds();
     RunAll(waiting, options_.through_dbt);
     std::erase_if(waiting, [](const Job* job) { return !job->needs_dbt; });
     if (!waiting.empty() && IsAffordable(waiting)) RunAll(waiting, true);
@@ -127,8 +129,11 @@ class CorruptionRun {
 
   void RunOne(Job& job, int worker, bool through_dbt) {
     try {
-      const Experiment experiment = RunExperiment(
-          sandbox_, worker, {.edits = {job.planned->edit}, .prune = options_.prune}, through_dbt);
+      const sandbox::Edit& edit = job.planned->edit;
+      sandbox::Request request{.edits = {edit}, .prune = options_.prune};
+      if (options_.prune)
+        request.scope = pipeline_.WorthRunning(pipeline_.Spread({{edit.unit, edit.at_most}}));
+      const Experiment experiment = RunExperiment(sandbox_, worker, request, through_dbt);
       job.needs_dbt = experiment.trial.needs_dbt;
       if (job.needs_dbt) return;
       job.outcome = OutcomeOf(pipeline_, experiment);

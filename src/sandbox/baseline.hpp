@@ -27,23 +27,6 @@ Baseline ObtainBaseline(ProjectCopy& copy, Site& site, Progress& progress, bool 
 
 void SaveNotes(const ProjectCopy& copy, const Baseline& baseline);
 
-/// Fills the copy and readies it for dbt. Returns the project, if that took parsing it.
-std::optional<dbt::Manifest> PrepareCopy(ProjectCopy& copy, Site& site);
-
-/// The nodes whose history would change what a build gives: snapshots and incremental models.
-std::vector<const dbt::Node*> NodesWithHistory(const dbt::Manifest& manifest);
-
-/// For each source that is really a seed, model or snapshot of the project, that node's id.
-std::map<std::string, std::string> BuiltSources(const dbt::Manifest& manifest,
-                                                const ProjectCopy& copy);
-
-/// The arguments of a full refresh that leaves out nodes of these types.
-std::vector<std::string> BuildArguments(const std::vector<std::string>& excluded_types);
-
-/// Builds the nodes that sources name, since dbt does not know that they must come first.
-void BuildBehindSources(const dbt::Runner& runner, const dbt::Manifest& manifest,
-                        const ProjectCopy& copy, bool with_seeds);
-
 /// Of everything outside the project that a verdict depends on: the target and the releases.
 std::string DigestOfEnvironment(Host& host, const dbt::Profile& profile);
 

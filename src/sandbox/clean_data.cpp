@@ -60,11 +60,11 @@ std::string Mismatch(Unit& model, const warehouse::Engine& engine,
            (model.node->materialized == "external" || a.family == b.family);
   };
   if (!std::ranges::equal(model.columns, engine.Describe(connection, model.built), same))
-    return "replay gives it other columns than dbt did";
+    return fmt::format("{} columns than dbt did", kReplayDiffers);
   if (model.is_view || model.follows_chance) return "";
   return model.rows == connection.QueryCount("select count(*) from " + model.built)
              ? ""
-             : "replay gives it other rows than dbt did";
+             : fmt::format("{} rows than dbt did", kReplayDiffers);
 }
 
 void BuildModel(UnitId id, Unit& model, const warehouse::Engine& engine, Replayer& shared) {

@@ -12,6 +12,9 @@ namespace firedamp::sandbox {
 void LoadInputs(Pipeline& pipeline, const warehouse::Engine& engine, Scratch& shared,
                 bool by_position);
 
+/// How the reason begins where BuildCleanData leaves a model to dbt for its result.
+inline constexpr const char* kReplayDiffers = "replay gives it other";
+
 /// The first null control: builds every model from the loaded inputs, and runs every test. A model
 /// that does not come out as dbt's did is left to dbt. Returns the tests whose status differs from
 /// dbt's, none of which is marked green.

@@ -12,7 +12,7 @@ bool IsPlain(const ProjectFiles& files) {
   const std::string text = Lower(files.own_text);
   const std::vector<std::string> words = WordsOf(text);
   for (const char* word :
-       {"source", "snapshot", "incremental", "external", "hook", "pre_hook", "post_hook",
+       {"sources", "snapshot", "incremental", "external", "hook", "pre_hook", "post_hook",
         "run_query", "statement", "execute", "def", "sql_header", "set_sql_header", "strategy"}) {
     if (Has(words, word)) return false;
   }

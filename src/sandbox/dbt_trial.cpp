@@ -1,17 +1,12 @@
 #include "sandbox/dbt_trial.hpp"
 
 #include "core/text.hpp"
+#include "sandbox/dbt_build.hpp"
 
 namespace firedamp::sandbox {
 namespace {
 
 constexpr double kSlowdownOfWholeBuild = 5;
-
-std::string RowsOf(const Unit& input, const std::string& relation, const std::string& adapter,
-                   warehouse::Connection& connection) {
-  return TakeFingerprint(warehouse::EngineFor(adapter), connection, relation, input.columns, false)
-      .rows;
-}
 
 }  // namespace
 
@@ -48,14 +43,16 @@ Trial DbtTrials::Run(const Request& request, Replayer& replayer) {
   }
   BuildAndTest(pipeline_.Downstream(request.edits.empty() ? request.rebuild : edited), trial);
 
-  const std::string& adapter = built_.profile().adapter;
+  const warehouse::Engine& engine = warehouse::EngineFor(built_.profile().adapter);
   for (const Planting& planting : plantings) {
     if (trial.timed_out) break;
-    const std::string planted =
-        RowsOf(*planting.input, "(" + planting.select + ") planted", adapter, connection);
+    const warehouse::Columns& columns = planting.input->columns;
+    const Fingerprint planted =
+        TakeFingerprint(engine, connection, "(" + planting.select + ") planted", columns);
     try {
       site_.Reread(*copy_, connection, *planting.input, [&](const std::string& relation) {
-        trial.undone |= RowsOf(*planting.input, relation, adapter, connection) != planted;
+        trial.undone |=
+            !TakeFingerprint(engine, connection, relation, columns).HasSameRows(planted);
       });
     } catch (const warehouse::SqlError& error) {
       if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;

@@ -15,12 +15,13 @@ std::vector<std::string> ColumnNames(const Unit& unit) {
   return names;
 }
 
+// Scratch names change from run to run, and would defeat the cache.
+std::string SteadyName(const Unit& unit) {
+  return fmt::format("s{}.{}", unit.place.slot, warehouse::Quote(unit.place.identifier));
+}
+
 lineage::Query QueryOf(const Pipeline& pipeline, const Unit& unit) {
-  // Scratch names change from run to run, and would defeat the cache.
-  const auto steady_name = [&](UnitId id) {
-    return fmt::format("s{}.{}", pipeline[id].place.slot,
-                       warehouse::Quote(pipeline[id].place.identifier));
-  };
+  const auto steady_name = [&](UnitId id) { return SteadyName(pipeline[id]); };
   lineage::Query query{
       .id = unit.id, .sql = unit.sql.Render(steady_name), .columns = ColumnNames(unit)};
   if (unit.IsTest() && !StoresFailures(*unit.node)) query.sql = StatusQuery(*unit.node, query.sql);
@@ -69,7 +70,13 @@ void TraceColumns(Pipeline& pipeline, Host& host, const std::string& dialect,
     }
   }
   for (auto& [id, lineage] : lineage::Analyse(host, dialect, queries, cache_file)) {
-    pipeline.units[pipeline.by_id.at(id)].lineage = std::move(lineage);
+    Unit& unit = pipeline.units[pipeline.by_id.at(id)];
+    unit.lineage = std::move(lineage);
+    // People read these, and know a relation by its model's name.
+    for (lineage::Guard& guard : unit.lineage.guards) {
+      for (const UnitId parent : unit.parents)
+        guard.text = ReplaceAll(guard.text, SteadyName(pipeline[parent]), pipeline[parent].name);
+    }
   }
   for (Unit& unit : pipeline.units) {
     for (const UnitId parent : unit.parents)

@@ -1,8 +1,18 @@
 #include "sandbox/fingerprint.hpp"
 
+#include "core/hash.hpp"
 #include "core/text.hpp"
 
 namespace firedamp::sandbox {
+namespace {
+
+// A hash of a sequence, from that of its start and its next value.
+std::uint64_t Chain(std::uint64_t start, std::uint64_t value) {
+  const std::uint64_t mixed = (start + value + 1) * 0x9E3779B97F4A7C15ULL;
+  return mixed ^ (mixed >> 29);
+}
+
+}  // namespace
 
 std::vector<std::string> QuotedNames(const warehouse::Columns& columns) {
   std::vector<std::string> names;
@@ -11,39 +21,45 @@ std::vector<std::string> QuotedNames(const warehouse::Columns& columns) {
 }
 
 Fingerprint TakeFingerprint(const warehouse::Engine& engine, warehouse::Connection& connection,
-                            const std::string& relation, const warehouse::Columns& columns,
-                            bool is_table) {
+                            const std::string& relation, const warehouse::Columns& columns) {
   const std::vector<std::string> names = QuotedNames(columns);
-  const auto sum = [&](const std::vector<std::string>& values) {
-    return fmt::format("cast({} as varchar)", engine.SumOfHashes(engine.Hash(values)));
-  };
-  std::vector<std::string> sums = {"count(*)", sum(names)};
-  std::string position = engine.RowPosition();
-  std::string from = relation;
-  if (!position.empty()) {
-    if (!is_table || Has(names, warehouse::Quote(position))) {
-      position = "firedamp_position";
-      from = fmt::format("(select *, row_number() over () - 1 as {} from {}) numbered", position,
-                         relation);
-    }
-    for (const std::string& name : names) sums.push_back(sum({position, name}));
+  if (engine.RowPosition().empty()) {
+    const warehouse::Row row =
+        connection
+            .Query(fmt::format("select count(*), cast({} as varchar) from {}",
+                               engine.SumOfHashes(engine.Hash(names)), relation))
+            .at(0);
+    return {std::stoll(*row[0]), Hash64(row[1].value_or(""))};
   }
-  const warehouse::Row row =
-      connection.Query(fmt::format("select {} from {}", Join(sums, ", "), from)).at(0);
-  Fingerprint print{*row[0] + " " + row[1].value_or("")};
-  for (std::size_t at = 2; at < row.size(); ++at) print.columns.push_back(row[at].value_or(""));
+  // Summed here, because on a small table planning one aggregate costs more than all its rows.
+  std::vector<std::string> hashes;
+  for (const std::string& name : names) hashes.push_back(engine.Hash({name}));
+  const warehouse::BatchStream stream =
+      connection.Stream(fmt::format("select {} from {}", Join(hashes, ", "), relation));
+  Fingerprint print{.columns = std::vector<std::uint64_t>(names.size())};
+  while (const std::optional<warehouse::Batch> batch = stream->Next()) {
+    for (std::int64_t row = 0; row < (*batch)->length; ++row) {
+      std::uint64_t whole = 0;
+      for (std::size_t at = 0; at < names.size(); ++at) {
+        const auto hash = warehouse::ValueAt<std::uint64_t>(*(*batch)->children[at], row);
+        whole = Chain(whole, hash);
+        print.columns[at] = Chain(print.columns[at], hash);
+      }
+      print.contents += whole;
+    }
+    print.rows += (*batch)->length;
+  }
   return print;
 }
 
 Damage Narrow(const Damage& possible, const Fingerprint& clean, const Fingerprint& now) {
-  if (clean.rows == now.rows) return {};
+  if (clean.HasSameRows(now)) return {};
   Damage seen;
   for (std::size_t at = 0; at < now.columns.size(); ++at) {
     if (clean.columns[at] != now.columns[at]) seen.columns.insert(at);
   }
   // If rows came or went every column differs. If they only moved, positions say nothing.
-  const bool same_count = Split(clean.rows, ' ')[0] == Split(now.rows, ' ')[0];
-  const bool in_place = same_count && seen.Any() &&
+  const bool in_place = clean.rows == now.rows && seen.Any() &&
                         (possible.rows || std::ranges::includes(possible.columns, seen.columns));
   return in_place ? seen : possible;
 }

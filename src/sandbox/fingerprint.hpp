@@ -10,15 +10,17 @@ namespace firedamp::sandbox {
 
 /// A summary of a relation's contents that any change alters.
 struct Fingerprint {
-  std::string rows;  ///< Their number and contents, in any order.
-  /// Each column's values with their positions. Empty where rows have no order.
-  std::vector<std::string> columns;
+  std::int64_t rows = 0;
+  std::uint64_t contents = 0;          ///< Of the rows, in any order.
+  std::vector<std::uint64_t> columns;  ///< Of each column's values in order, where rows have one.
+
+  bool HasSameRows(const Fingerprint& other) const {
+    return rows == other.rows && contents == other.contents;
+  }
 };
 
-/// `is_table` promises a table that was filled in one statement, whose positions are stored.
 Fingerprint TakeFingerprint(const warehouse::Engine& engine, warehouse::Connection& connection,
-                            const std::string& relation, const warehouse::Columns& columns,
-                            bool is_table);
+                            const std::string& relation, const warehouse::Columns& columns);
 
 /// What really differs, where at most `possible` can.
 Damage Narrow(const Damage& possible, const Fingerprint& clean, const Fingerprint& now);

@@ -90,4 +90,23 @@ Damages Pipeline::Spread(Damages damages) const {
   return damages;
 }
 
+std::set<UnitId> Pipeline::WorthRunning(const Damages& spread) const {
+  std::set<UnitId> needed;
+  for (const auto& [id, damage] : spread) {
+    const Unit& unit = units[id];
+    // What a view computes is computed by its readers.
+    const bool reads_risky_view = std::ranges::any_of(unit.parents, [&](UnitId parent) {
+      return units[parent].is_view && needed.contains(parent);
+    });
+    if (!unit.IsModel() || damage.rows || damage.may_fail || reads_risky_view ||
+        !unit.constraints.empty())
+      needed.insert(id);
+  }
+  for (auto entry = spread.rbegin(); entry != spread.rend(); ++entry) {
+    const std::vector<UnitId>& parents = units[entry->first].parents;
+    if (needed.contains(entry->first)) needed.insert(parents.begin(), parents.end());
+  }
+  return needed;
+}
+
 }  // namespace firedamp::sandbox

@@ -136,6 +136,10 @@ struct Pipeline {
 
   /// The most that can differ anywhere, starting from these. Untouched units are absent.
   Damages Spread(Damages damages) const;
+
+  /// Of the units in `spread`, those that a verdict needs: a model that only passes damaged values
+  /// along, to no test, can neither fail nor be caught.
+  std::set<UnitId> WorthRunning(const Damages& spread) const;
 };
 
 }  // namespace firedamp::sandbox

@@ -51,6 +51,11 @@ ProjectCopy::ProjectCopy(Host& host, dbt::Project project, dbt::Profile profile,
 
 void ProjectCopy::Fill() {
   fs::remove_all(folder_);
+  RefreshCode({});
+}
+
+void ProjectCopy::RefreshCode(const std::vector<std::string>& before) {
+  for (const std::string& file : before) fs::remove(Mirror(file));
   CopyTree(files_.tree);
   fs::create_directories(Mirror(project_.target_path));
   std::string text = files_.own_text + Dump(profile_.target);

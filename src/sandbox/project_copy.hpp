@@ -20,6 +20,10 @@ class ProjectCopy {
   /// Copies the project afresh, with the files beside it that its code names.
   void Fill();
 
+  /// Brings the code up to date, and keeps all that dbt built. `before` is the code that was
+  /// copied.
+  void RefreshCode(const std::vector<std::string>& before);
+
   /// Copies what a path or glob names, unless the copy has it already.
   void Import(const std::string& path);
 

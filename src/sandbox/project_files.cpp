@@ -112,6 +112,18 @@ std::string DigestOfCode(const ProjectFiles& files, const dbt::Project& project)
   return Digest(Dump(all));
 }
 
+std::string DigestOfSettings(const ProjectFiles& files, const dbt::Project& project) {
+  ProjectFiles rest{.code = files.code, .variables = files.variables};
+  for (const char* key : {"model-paths", "test-paths", "snapshot-paths"}) {
+    for (const fs::path& folder : project.Folders(key)) {
+      std::erase_if(rest.code, [&](const fs::path& file) {
+        return IsWithin(file, project.root / folder) && file.parent_path() != project.root;
+      });
+    }
+  }
+  return DigestOfCode(rest, project);
+}
+
 std::string DigestOfData(const ProjectFiles& files, const dbt::Project& project) {
   static const std::set<std::string> kData = {".csv",    ".tsv", ".parquet", ".jsonl",
                                               ".ndjson", ".gz",  ".zst",     ".xlsx"};

@@ -35,6 +35,9 @@ ProjectFiles ListProjectFiles(const dbt::Project& project, const fs::path& state
 /// Of the code, --vars and the variables that the code reads.
 std::string DigestOfCode(const ProjectFiles& files, const dbt::Project& project);
 
+/// The same, less the files of models, tests and snapshots.
+std::string DigestOfSettings(const ProjectFiles& files, const dbt::Project& project);
+
 /// Of the files that the project may read as data. A report saved in the project is not one.
 std::string DigestOfData(const ProjectFiles& files, const dbt::Project& project);
 

@@ -13,7 +13,7 @@ const Fingerprint& CleanFingerprints::Of(const Unit& unit, const warehouse::Engi
     const std::lock_guard lock(mutex_);
     if (const auto taken = taken_.find(unit.id); taken != taken_.end()) return taken->second;
   }
-  Fingerprint print = TakeFingerprint(engine, connection, unit.clean, unit.columns, false);
+  Fingerprint print = TakeFingerprint(engine, connection, unit.clean, unit.columns);
   const std::lock_guard lock(mutex_);
   return taken_.emplace(unit.id, std::move(print)).first->second;
 }
@@ -99,7 +99,7 @@ void Replayer::Apply(const Edit& edit, State& state) {
     state.trial.refused = error.what();
     return;
   }
-  const Damage damage = Measure(edit.unit, edit.at_most, true);
+  const Damage damage = Measure(edit.unit, edit.at_most);
   state.damages[edit.unit] = damage;
   state.trial.changed |= damage.Any();
   if (damage.Any() && unit.IsInput() && !unit.needs_dbt.empty()) state.trial.needs_dbt = edit.unit;
@@ -119,7 +119,7 @@ void Replayer::Rebuild(UnitId id, const Damage& possible, State& state) {
     state.damages[id] = possible;
     const bool narrow = request.prune && !state.IsControl() && IsWorthNarrowing(id, state);
     if (!narrow && !request.find_altered) return;
-    const Damage measured = Measure(id, possible, !unit.is_view);
+    const Damage measured = Measure(id, possible);
     if (measured.Any()) state.trial.altered[id] = measured;
     if (narrow) state.damages[id] = measured;
   }
@@ -133,15 +133,15 @@ bool Replayer::IsWorthNarrowing(UnitId id, const State& state) const {
     if (!state.InScope(child) || !pipeline_.Flow(child, state.damages).Any()) continue;
     saving += reader.IsModel() || !reader.needs_dbt.empty() ? 3 : reader.is_green ? 1 : 0;
   }
-  return saving > 2 && !pipeline_[id].is_view;
+  return saving > 1 && !pipeline_[id].is_view;
 }
 
-Damage Replayer::Measure(UnitId id, const Damage& possible, bool is_table) {
+Damage Replayer::Measure(UnitId id, const Damage& possible) {
   const Unit& unit = pipeline_[id];
   try {
     const Fingerprint& clean = clean_.Of(unit, engine_, connection());
     return Narrow(possible, clean,
-                  TakeFingerprint(engine_, connection(), rebuilt_.at(id), unit.columns, is_table));
+                  TakeFingerprint(engine_, connection(), rebuilt_.at(id), unit.columns));
   } catch (const SqlError& error) {
     if (error.kind() != SqlError::Kind::kRejected) throw;
     return {.rows = true};  // Its columns are not what they were, or one cannot be computed.

@@ -49,7 +49,7 @@ class Replayer {
   void Apply(const Edit& edit, State& state);
   void Rebuild(UnitId id, const Damage& possible, State& state);
   bool IsWorthNarrowing(UnitId id, const State& state) const;
-  Damage Measure(UnitId id, const Damage& possible, bool is_table);
+  Damage Measure(UnitId id, const Damage& possible);
   std::string Prepare(const Unit& unit, const SqlTemplate& sql, double seed);
 
   const Pipeline& pipeline_;

@@ -3,6 +3,7 @@
 #include "core/clock.hpp"
 #include "core/hash.hpp"
 #include "sandbox/clean_data.hpp"
+#include "sandbox/dbt_build.hpp"
 #include "sandbox/dependence.hpp"
 #include "sandbox/discover.hpp"
 #include "sandbox/limits_of_replay.hpp"
@@ -41,14 +42,14 @@ Sandbox::Sandbox(Host& host, Progress& progress, const dbt::Project& project,
       dbt_trials_(options_.threads) {
   site_->Isolate(copy_);
   baseline_ = ObtainBaseline(copy_, *site_, progress, options_.fresh);
-  if (!Load()) {
+  if (!Load() || !AgreesWithDbt(progress)) {
     shared_.reset();
     in_copy_.reset();
     baseline_ = ObtainBaseline(copy_, *site_, progress, true);
     Load();
+    AgreesWithDbt(progress);
   }
-  progress.Stage("Replaying with nothing corrupted", pipeline_.units.size());
-  unstable_ = BuildCleanData(pipeline_, baseline_, engine_, *shared_, progress);
+  SaveNotes(copy_, baseline_);
   TraceColumns(pipeline_, host, engine_.name(), options_.state_dir / "sandbox-lineage.json");
   unstable_.merge(RepeatNullControl(pipeline_, replayer(0)));
   DeriveKeys(pipeline_, DigestOfCode(files_, project) + Dump(baseline_.notes["data"]));
@@ -75,16 +76,29 @@ bool Sandbox::Load() {
     if (unit.reads_clock) data["day"] = UtcNow().substr(0, 10);
     if (unit.numbered.empty()) continue;
     const Fingerprint& print = fingerprints_->Of(unit, engine_, connection);
-    Json contents = {print.rows, print.columns};
+    Json contents = {print.rows, print.contents, print.columns};
     for (const warehouse::Column& column : unit.columns)
       contents.push_back({column.name, column.type});
     data[unit.id] = Digest(Dump(contents));
     unit.key = Digest(Dump({setting, data[unit.id]}));
   }
-  if (notes.contains("data")) return notes["data"] == data;
-  notes["data"] = data;
-  SaveNotes(copy_, baseline_);
-  return true;
+  return IsAsNoted("data", data);
+}
+
+// False if replay and a kept build disagree where they did not before: the build may be stale.
+bool Sandbox::AgreesWithDbt(Progress& progress) {
+  progress.Stage("Replaying with nothing corrupted", pipeline_.units.size());
+  unstable_ = BuildCleanData(pipeline_, baseline_, engine_, *shared_, progress);
+  std::set<std::string> disputed;
+  for (UnitId id = 0; id < pipeline_.units.size(); ++id) {
+    if (unstable_.contains(id) || pipeline_[id].needs_dbt.starts_with(kReplayDiffers))
+      disputed.insert(pipeline_[id].id);
+  }
+  return IsAsNoted("disputed", disputed);
+}
+
+bool Sandbox::IsAsNoted(const char* key, const Json& value) {
+  return *baseline_.notes.emplace(key, value).first == value;
 }
 
 std::optional<std::set<std::string>> Sandbox::Selected() {

@@ -43,6 +43,8 @@ class Sandbox {
 
  private:
   bool Load();
+  bool AgreesWithDbt(Progress& progress);
+  bool IsAsNoted(const char* key, const Json& value);
 
   Options options_;
   const warehouse::Engine& engine_;

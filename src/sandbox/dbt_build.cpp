@@ -1,0 +1,215 @@
+#include "sandbox/dbt_build.hpp"
+
+#include "core/clock.hpp"
+#include "core/text.hpp"
+#include "dbt/code_digest.hpp"
+#include "sandbox/confine.hpp"
+#include "sandbox/references.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+std::string NameKey(const dbt::Node& node) {
+  return Lower(fmt::format("{}.{}.{}", node.database, node.schema, node.identifier));
+}
+
+std::string SelectorOf(const dbt::Node& node) {
+  return Join(Strings(Member(node.rest, "fqn")), ".");
+}
+
+// Runs dbt, and gathers in a record what each run adds to the manifest and the results.
+class Build {
+ public:
+  Build(const ProjectCopy& copy, Site& site, Json& record)
+      : copy_(copy), site_(site), record_(record) {}
+
+  const dbt::Runner& runner() const { return runner_; }
+  const std::map<std::string, std::string>& statuses() const { return statuses_; }
+
+  // Returns the seconds that one `dbt build` took.
+  double Run(const std::vector<const dbt::Node*>& with_history,
+             const std::vector<std::string>& more) {
+    const Stopwatch clock;
+    Invoke(BuildArguments({"unit_test"}), more);
+    const double seconds = clock.Seconds();
+    if (TestsBlockedNodes()) {
+      site_.Forget(copy_, with_history);
+      Invoke(BuildArguments({"test", "unit_test"}), more);
+      Invoke({"test", "--exclude", "test_type:unit"}, more);
+    }
+    return seconds;
+  }
+
+ private:
+  void Invoke(std::vector<std::string> arguments, const std::vector<std::string>& more) {
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    const dbt::Run run = runner_.Invoke(arguments);
+    if (!fs::exists(runner_.manifest_file()) || (run.results.empty() && run.exit_code != 0)) {
+      Fail("dbt cannot parse or build the project. Fix what it reports, and try again:\n{}",
+           copy_.Unmirror(run.Complaint()));
+    }
+    Json manifest = ReadJsonFile(runner_.manifest_file());
+    for (const auto& [id, node] : manifest["nodes"].items()) {
+      const Json& earlier =
+          Member(Member(Member(record_["manifest"], "nodes"), id), "compiled_code");
+      if (Member(node, "compiled_code").is_null() && !earlier.is_null())
+        node["compiled_code"] = earlier;
+      // A project's hook often creates a secret, which compiling spells out.
+      if (TextOf(node, "resource_type") == "operation") node.erase("compiled_code");
+    }
+    record_["manifest"] = std::move(manifest);
+    for (const auto& [id, result] : run.results) {
+      record_["results"][id] = {result.status, result.message};
+      statuses_[id] = result.status;
+    }
+  }
+
+  // A failing test makes `dbt build` skip what lies downstream of it.
+  bool TestsBlockedNodes() const {
+    bool red = false;
+    bool skipped = false;
+    for (const auto& [id, status] : statuses_) {
+      red |= id.starts_with("test.") && (status == "fail" || status == "error");
+      skipped |= status == "skipped";
+    }
+    return red && skipped;
+  }
+
+  const ProjectCopy& copy_;
+  Site& site_;
+  Json& record_;
+  dbt::Runner runner_ = copy_.MakeRunner();
+  std::map<std::string, std::string> statuses_;
+};
+
+// dbt's own comparison passes over some things, such as a source's external_location.
+bool RanAllThatChanged(const dbt::Manifest& before, const dbt::Manifest& after,
+                       const ProjectCopy& copy, const Build& build) {
+  const Json vars = dbt::ProjectVars(copy.host(), copy.project());
+  const auto old_code = dbt::DigestCode(before, copy.root(), vars);
+  const auto new_code = dbt::DigestCode(after, copy.root(), vars);
+  std::set<std::string> changed;
+  for (const dbt::Node* node : after.InOrder()) {
+    const bool same = old_code.contains(node->id) &&
+                      old_code.at(node->id).Whole() == new_code.at(node->id).Whole() &&
+                      before.Find(node->id)->relation == node->relation;
+    if (same && std::ranges::none_of(node->parents,
+                                     [&](const std::string& id) { return changed.contains(id); }))
+      continue;
+    changed.insert(node->id);
+    const bool runs =
+        node->kind == dbt::Kind::kTest ||
+        (node->HoldsData() && node->kind != dbt::Kind::kSource && !node->IsEphemeral());
+    if (runs && !build.statuses().contains(node->id)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::vector<std::string> BuildArguments(const std::vector<std::string>& excluded_types) {
+  std::vector<std::string> arguments = {"build", "--full-refresh"};
+  for (const std::string& type : excluded_types)
+    arguments.insert(arguments.end(), {"--exclude-resource-type", type});
+  return arguments;
+}
+
+std::vector<const dbt::Node*> NodesWithHistory(const dbt::Manifest& manifest) {
+  std::vector<const dbt::Node*> nodes = manifest.InOrder();
+  std::erase_if(nodes, [](const dbt::Node* node) {
+    return node->kind != dbt::Kind::kSnapshot && node->materialized != "incremental";
+  });
+  return nodes;
+}
+
+std::map<std::string, std::string> BuiltSources(const dbt::Manifest& manifest,
+                                                const ProjectCopy& copy) {
+  const auto file_key = [&](const std::string& path) {
+    return copy.Mirror(copy.Unmirror(path)).string();
+  };
+  std::map<std::string, std::string> builders;
+  for (const auto& [id, node] : manifest.nodes) {
+    if (node.kind == dbt::Kind::kSource || node.relation.empty() || !node.enabled) continue;
+    builders[NameKey(node)] = id;
+    if (node.materialized == "external") builders[file_key(LocationOf(node, copy.profile()))] = id;
+  }
+  std::map<std::string, std::string> built;
+  for (const auto& [id, node] : manifest.nodes) {
+    if (node.kind != dbt::Kind::kSource) continue;
+    const auto builder =
+        builders.find(node.IsFileSource() ? file_key(PathOfReader(node.relation)) : NameKey(node));
+    if (builder != builders.end()) built[id] = builder->second;
+  }
+  return built;
+}
+
+void BuildBehindSources(const dbt::Runner& runner, const dbt::Manifest& manifest,
+                        const ProjectCopy& copy, bool with_seeds) {
+  std::vector<std::string> arguments = BuildArguments({"test", "unit_test"});
+  if (!with_seeds) arguments = BuildArguments({"test", "unit_test", "seed"});
+  arguments.insert(arguments.end(), {"--threads", "1", "--select"});
+  std::size_t models = 0;
+  for (const auto& [source, id] : BuiltSources(manifest, copy)) {
+    const dbt::Node& node = *manifest.Find(id);
+    if (node.kind == dbt::Kind::kTest || (node.kind == dbt::Kind::kSeed && !with_seeds)) continue;
+    arguments.push_back("+" + SelectorOf(node));
+    models += node.kind == dbt::Kind::kSeed ? 0 : 1;
+  }
+  if (arguments.back() == "--select") return;
+  // One such model may read another, so each round brings one more link of the chain up to date.
+  for (std::size_t round = 0; round <= std::min<std::size_t>(models, 3); ++round) {
+    if (runner.Invoke(arguments).exit_code == 0 && round + 1 >= models) return;
+  }
+}
+
+std::optional<dbt::Manifest> PrepareCopy(ProjectCopy& copy, Site& site) {
+  copy.Fill();
+  site.Populate(copy);
+  std::optional<dbt::Manifest> parsed = Confine(copy);
+  if (parsed) site.Forget(copy, NodesWithHistory(*parsed));
+  return parsed;
+}
+
+Json BuildFromNothing(ProjectCopy& copy, Site& site) {
+  const std::optional<dbt::Manifest> parsed = PrepareCopy(copy, site);
+  Json record = {{"results", Json::object()}};
+  Build build(copy, site, record);
+  std::vector<std::string> order;
+  if (parsed && !BuiltSources(*parsed, copy).empty()) {
+    BuildBehindSources(build.runner(), *parsed, copy, true);
+    order = {"--threads", "1"};
+  }
+  const double seconds =
+      build.Run(parsed ? NodesWithHistory(*parsed) : std::vector<const dbt::Node*>(), order);
+  record["dbt_seconds"] = seconds;
+  return record;
+}
+
+bool BuildWhatChanged(ProjectCopy& copy, Site& site, Json& record) {
+  const dbt::Manifest before =
+      dbt::ParseManifest(record["manifest"], "The manifest of the private copy");
+  const bool was_whole = std::ranges::none_of(record["results"], [](const Json& result) {
+    return result[0] == "error" || result[0] == "skipped";
+  });
+  if (!was_whole || !BuiltSources(before, copy).empty()) return false;
+  copy.RefreshCode(Strings(record["code_files"]));
+  const std::optional<dbt::Manifest> parsed = Confine(copy);
+  const fs::path state = copy.folder() / "dbt" / "before";
+  WriteFile(state / "manifest.json", Dump(record["manifest"]));
+  std::vector<std::string> selection = {"--state", state.string(), "--select", "state:modified+"};
+  // A full refresh does not reach these, so they are dropped, and must then be built.
+  std::vector<const dbt::Node*> with_history =
+      parsed ? NodesWithHistory(*parsed) : std::vector<const dbt::Node*>();
+  std::erase_if(with_history, [](const dbt::Node* node) {
+    return node->kind == dbt::Kind::kModel && Member(node->config, "full_refresh") != false;
+  });
+  for (const dbt::Node* node : with_history) selection.push_back(SelectorOf(*node) + "+");
+  site.Forget(copy, with_history);
+  Build build(copy, site, record);
+  build.Run(with_history, selection);
+  const dbt::Manifest after =
+      dbt::ParseManifest(record["manifest"], "The manifest of the private copy");
+  return BuiltSources(after, copy).empty() && RanAllThatChanged(before, after, copy, build);
+}
+
+}  // namespace firedamp::sandbox
