@@ -1,0 +1,372 @@
+#include "drift/arrivals.hpp"
+
+#include <algorithm>
+
+#include "drift/docket.hpp"
+#include "drift/forecast.hpp"
+#include "drift/series.hpp"
+#include "drift/statistics.hpp"
+
+namespace firedamp::drift {
+namespace {
+
+// A fault that was flagged in the bucket before goes on while it stays this near the limit.
+constexpr double kStillUnusual = 0.6;
+constexpr std::int64_t kFewestRows = 3;
+
+struct Verdict {
+  double expected = NAN;
+  double score = 0;  ///< 1 is the limit of the usual.
+};
+
+class ArrivalJudge {
+ public:
+  ArrivalJudge(const Subject& subject, const Docket& docket, SignalList& signals,
+               Assessment& assessment)
+      : subject_(subject),
+        docket_(docket),
+        timeline_(docket.timeline),
+        signals_(signals),
+        assessment_(assessment),
+        usual_rows_(timeline_.UsualRows()),
+        normal_limit_(NormalLimit(subject.rarity)) {}
+
+  void JudgeRows() {
+    Series series = RowSeries(timeline_);
+    for (int at = 0; at < timeline_.size(); ++at)
+      series.points[at] /= docket_.entries[at].completeness;
+    JudgeSeries(kRows, -1, series, {});
+  }
+
+  void JudgeColumn(int column) {
+    const profile::Column& described = subject_.current.layout.columns[column];
+    const Role role = RoleOf(timeline_, subject_.current, column);
+    std::set<int> recoded;
+    if (role.codes && !role.calendar) recoded = JudgeNewValues(described.name, column);
+    if (profile::IsNumber(described.kind) && !role.counter && !role.calendar) {
+      JudgeExtremes(described.name, column);
+    }
+    for (const Series& series : ColumnSeries(timeline_, subject_.current.layout, column, role)) {
+      JudgeSeries(described.name, column, series,
+                  series.metric == Metric::kValueShare ? recoded : std::set<int>());
+    }
+  }
+
+ private:
+  bool IsUp(int at) const { return docket_.entries[at].stage != Docket::Stage::kHistory; }
+
+  bool IsPartial(int at) const {
+    return docket_.entries[at].loading || docket_.entries[at].completeness < 1;
+  }
+
+  bool MayLearnFrom(const std::string& name, int at) const {
+    return !IsPartial(at) && (IsUp(at) || !subject_.marks.Suspects(name, timeline_.buckets[at]));
+  }
+
+  void Note(const std::string& name, int at, double score) {
+    double& noted = assessment_.unusual[name][timeline_.buckets[at]];
+    noted = std::max(noted, std::min(score, kMostUnusual));
+  }
+
+  // Whether a bucket that is not complete yet can already be judged on this metric. Its rows are
+  // not a fair sample: they are those of the small hours, or those that come quickly.
+  bool IsTellingEarly(const Series& series, int column, int at, double expected) const {
+    const Docket::Entry& entry = docket_.entries[at];
+    if (series.metric == Metric::kRowCount) {
+      return !entry.loading && series.points[at] < 0.75 * expected;
+    }
+    const bool summarises = subject_.upstream && subject_.upstream->summarises;
+    if (summarises || usual_rows_ < 30 || series.metric == Metric::kDistinctCount ||
+        series.metric == Metric::kTimeShift) {
+      return false;
+    }
+    if (timeline_.slices[at]->rows >= 0.8 * usual_rows_) return true;
+    if (IsRate(series.metric)) {
+      return series.metric != Metric::kValueShare && (expected < 1e-9 || series.points[at] == 1);
+    }
+    const profile::ColumnStats& stats = timeline_.slices[at]->columns[column];
+    std::vector<double> deviations;
+    double greatest = -INFINITY;
+    for (int before = 0; before < at; ++before) {
+      if (std::isnan(series.points[before]) || IsUp(before)) continue;
+      deviations.push_back(timeline_.slices[before]->columns[column].deviation);
+      greatest = std::fmax(greatest, timeline_.slices[before]->columns[column].max);
+    }
+    return std::abs(stats.mean - expected) > 2 * Median(deviations) ||
+           (greatest > 0 && stats.mean > expected && stats.max > 1.1 * greatest);
+  }
+
+  // The score that the number of rows behind a rate allows it.
+  double ScoreOfCounts(const Series& series, int at, double expected, double score) const {
+    Fraction past;
+    double highest = 0;
+    for (int before = 0; before < at; ++before) {
+      if (std::isnan(learned_[before])) continue;
+      past.part += series.fractions[before].part;
+      past.of += series.fractions[before].of;
+      highest = std::max(highest, series.points[before]);
+    }
+    const auto [part, of] = series.fractions[at];
+    const double pooled = (past.part + 0.5) / (past.of + 1.0);
+    const double rate =
+        series.points[at] > expected ? std::max(expected, pooled) : std::min(expected, pooled);
+    const double by_chance = BinomialDistance(part, of, rate) / normal_limit_;
+    // However much a null rate swings, a field that stops altogether is something else.
+    if (series.metric == Metric::kNullRate && part == of && highest < 0.9) {
+      const bool is_whole_series = usual_rows_ < kFewestRows && past.part == 0;
+      return is_whole_series ? kUnusualness.critical : of < kFewestRows ? 0 : by_chance;
+    }
+    return std::abs(part - expected * of) < kFewestRows - 0.5 ? 0 : std::min(score, by_chance);
+  }
+
+  double Score(const Series& series, int at, const Expectation& expectation) const {
+    const double point = series.points[at];
+    const double expected = series.FromScale(expectation.value);
+    double limit = expectation.limit;
+    if (!series.errors.empty()) {
+      // Fewer rows than usual, or one wild row, make a mean less certain than history shows.
+      std::vector<double> errors;
+      for (int before = 0; before < at; ++before) {
+        if (!std::isnan(learned_[before])) errors.push_back(series.errors[before]);
+      }
+      const double usual = Median(std::move(errors));
+      const double extra = series.errors[at] * series.errors[at] - usual * usual;
+      if (extra > 0) limit = std::max(limit, normal_limit_ * std::sqrt(extra));
+    }
+    const double distance = std::abs(series.ToScale(point) - expectation.value);
+    if (distance <= 1e-9 * std::abs(expectation.value)) return 0;
+    const double score = std::min(kMostUnusual, distance / limit);
+    if (IsRate(series.metric)) {
+      const bool gained_fractions = series.metric == Metric::kFractionRate && point > expected / 2;
+      return gained_fractions ? 0 : ScoreOfCounts(series, at, expected, score);
+    }
+    const bool is_count =
+        series.metric == Metric::kRowCount || series.metric == Metric::kDistinctCount;
+    const bool only_row = point == 0 && usual_rows_ == 1;
+    return is_count && !only_row && std::abs(point - expected) < kFewestRows - 0.5 ? 0 : score;
+  }
+
+  // A distinct count follows the number of values, and says something only when it parts from it.
+  bool FollowsVolume(const Series& series, int column, int at, double expected) const {
+    std::vector<double> filled;
+    for (int before = at - timeline_.Period(); before >= 0 && filled.size() < 5;
+         before -= timeline_.Period()) {
+      if (!std::isnan(learned_[before])) filled.push_back(timeline_.slices[before]->Filled(column));
+    }
+    const double volume = std::log(timeline_.slices[at]->Filled(column) / Median(filled));
+    const double variety = std::log(series.points[at] / expected);
+    const profile::Kind kind = subject_.current.layout.columns[column].kind;
+    if (variety > 0 && (kind == profile::Kind::kFloat || kind == profile::Kind::kDecimal))
+      return true;
+    return !(volume / variety < 0.5);
+  }
+
+  Severity SeverityAt(const std::string& name, const Series& series, int at, const Verdict& verdict,
+                      bool goes_on) const {
+    const bool suspected =
+        goes_on || subject_.marks.Suspects(name, timeline_.buckets[at]) ||
+        (at > 0 && subject_.marks.Suspects(name, timeline_.buckets[at - 1]) && !IsUp(at - 1));
+    const double score =
+        suspected && verdict.score >= kStillUnusual ? std::max(verdict.score, 1.0) : verdict.score;
+    const double multiple = MultipleOf(series.metric, verdict.expected, series.points[at],
+                                       subject_.settings.thresholds, series.least_scale);
+    return std::min(SeverityOf(score, kUnusualness),
+                    SeverityOf(multiple, subject_.settings.severity));
+  }
+
+  // One pass along the series, with `lift` added to what is learned before `lifted_until`.
+  std::vector<Verdict> Follow(const std::string& name, int column, const Series& series,
+                              int lifted_until = 0, double lift = 0) {
+    std::vector<Verdict> verdicts(timeline_.size());
+    Forecaster forecaster(timeline_.Period());
+    learned_.clear();
+    bool flagged = false;
+    for (int at = 0; at < timeline_.size(); ++at) {
+      const std::optional<Expectation> expectation = IsUp(at) && !std::isnan(series.points[at])
+                                                         ? forecaster.Expect(subject_.rarity)
+                                                         : std::nullopt;
+      if (expectation) {
+        const double expected = series.FromScale(expectation->value);
+        const bool excused = (IsPartial(at) && !IsTellingEarly(series, column, at, expected)) ||
+                             (series.metric == Metric::kDistinctCount &&
+                              FollowsVolume(series, column, at, expected));
+        verdicts[at] = {expected, excused ? 0 : Score(series, at, *expectation)};
+      }
+      flagged =
+          expectation && SeverityAt(name, series, at, verdicts[at], flagged) != Severity::kNone;
+      const double scaled = series.ToScale(series.points[at]) + (at < lifted_until ? lift : 0);
+      learned_.push_back(flagged || !MayLearnFrom(name, at) ? NAN : scaled);
+      forecaster.Observe(learned_.back());
+    }
+    return verdicts;
+  }
+
+  // How far the buckets from `start` on lie above what the earlier ones predict.
+  double LiftAt(const std::string& name, const Series& series, int start) const {
+    Forecaster forecaster(timeline_.Period());
+    std::vector<double> lifts;
+    for (int at = 0; at < timeline_.size() && lifts.size() < 7; ++at) {
+      const double scaled = MayLearnFrom(name, at) ? series.ToScale(series.points[at]) : NAN;
+      if (at >= start && !std::isnan(scaled) && (at == start || !IsUp(at))) {
+        if (const auto expected = forecaster.Expect(subject_.rarity))
+          lifts.push_back(scaled - expected->value);
+      }
+      forecaster.Observe(at < start ? scaled : NAN);
+    }
+    return lifts.empty() ? 0 : Median(std::move(lifts));
+  }
+
+  // After an accepted change, history is moved to the new level. The old level stays acceptable
+  // for as long as the plain forecast has it, since the change may have been a single spike.
+  std::vector<Verdict> FollowAccepting(const std::string& name, int column, const Series& series) {
+    std::vector<Verdict> verdicts = Follow(name, column, series);
+    const auto accepted = subject_.marks.accepted.find(name);
+    if (accepted == subject_.marks.accepted.end()) return verdicts;
+    const auto& buckets = timeline_.buckets;
+    const int start =
+        std::lower_bound(buckets.begin(), buckets.end(), accepted->second) - buckets.begin();
+    const std::vector<Verdict> lifted =
+        Follow(name, column, series, start, LiftAt(name, series, start));
+    for (int at = start; at < timeline_.size(); ++at) {
+      if (lifted[at].score < verdicts[at].score) verdicts[at] = lifted[at];
+    }
+    return verdicts;
+  }
+
+  void JudgeSeries(const std::string& name, int column, const Series& series,
+                   const std::set<int>& explained) {
+    const std::vector<Verdict> verdicts = FollowAccepting(name, column, series);
+    bool flagged = false;
+    for (int at = 0; at < timeline_.size(); ++at) {
+      const Verdict& verdict = verdicts[at];
+      const bool went_on = std::exchange(flagged, false);
+      if (std::isnan(verdict.expected) || explained.contains(at)) continue;
+      Note(name, at, verdict.score);
+      const Severity severity = SeverityAt(name, series, at, verdict, went_on);
+      if (severity == Severity::kNone) continue;
+      flagged = true;
+      const double point = series.points[at];
+      const bool vanished = series.metric == Metric::kValueShare && point == 0;
+      signals_.AddAs(severity, name, vanished ? Metric::kVanishedValue : series.metric,
+                     timeline_.buckets[at],
+                     {verdict.expected, point,
+                      MultipleOf(series.metric, verdict.expected, point,
+                                 subject_.settings.thresholds, series.least_scale)},
+                     series.value);
+    }
+  }
+
+  // A value is new if no trusted bucket had it, and matters if its share is well above that of the
+  // new values which the column has been seeing anyway. Returns where there was one.
+  std::set<int> JudgeNewValues(const std::string& name, int column) {
+    std::set<std::string> seen;
+    const profile::RelationProfile& current = subject_.current;
+    for (auto at = current.dated(); at->first < timeline_.buckets[0]; ++at) {
+      if (subject_.marks.Suspects(name, at->first)) continue;
+      for (const auto& [value, count] : at->second->columns[column].values) seen.insert(value);
+    }
+    const auto accepted = subject_.marks.accepted.find(name);
+    std::set<int> recoded;
+    int learned = 0;
+    double usual_novelty = 0;
+    for (int at = 0; at < timeline_.size(); ++at) {
+      const profile::Slice* slice = timeline_.slices[at];
+      if (slice == nullptr || slice->columns[column].values.empty()) continue;
+      const Bucket bucket = timeline_.buckets[at];
+      if (!IsUp(at) && subject_.marks.Suspects(name, bucket)) continue;
+      const bool is_accepted =
+          accepted != subject_.marks.accepted.end() && accepted->second == bucket;
+      const bool judged = IsUp(at) && !is_accepted && learned >= LeastHistoryOf(timeline_.grain);
+      double novelty = 0;
+      for (const auto& [value, count] : slice->columns[column].values) {
+        if (seen.contains(value)) continue;
+        const double share = static_cast<double>(count) / slice->Filled(column);
+        const double score = std::min(share / (2 * usual_novelty), 1.0 * count / kFewestRows);
+        if (judged) Note(name, at, score);
+        if (judged &&
+            signals_.Add(
+                name, Metric::kNewValue, bucket,
+                {0, share, MultipleOf(Metric::kNewValue, 0, share, subject_.settings.thresholds)},
+                value, SeverityOf(score, kUnusualness))) {
+          recoded.insert(at);
+        } else {
+          seen.insert(value);
+          novelty = std::max(novelty, share);
+        }
+      }
+      // The first buckets bring new values only because nothing came before them.
+      if (++learned > LeastHistoryOf(timeline_.grain) / 2 && !is_accepted) {
+        usual_novelty = std::max(0.97 * usual_novelty, novelty);
+      }
+    }
+    return recoded;
+  }
+
+  // Extremes are single rows, too wild to forecast. Only another order of magnitude counts.
+  void JudgeExtremes(const std::string& name, int column) {
+    double least = NAN;
+    double greatest = NAN;
+    for (int at = 0; at < timeline_.size(); ++at) {
+      if (timeline_.slices[at] == nullptr) continue;
+      const profile::ColumnStats& stats = timeline_.slices[at]->columns[column];
+      const double scale = std::max(std::abs(least), std::abs(greatest));
+      const bool too_high = stats.max - greatest > least - stats.min;
+      const double score = (too_high ? stats.max - greatest : least - stats.min) / (100 * scale);
+      if (IsUp(at) && scale > 0 && score >= 1 && stats.distinct > 1) {
+        Note(name, at, score);
+        const Metric metric = too_high ? Metric::kMaxValue : Metric::kMinValue;
+        Reading reading{too_high ? greatest : least, too_high ? stats.max : stats.min};
+        reading.multiple = MultipleOf(metric, reading.baseline, reading.current,
+                                      subject_.settings.thresholds, scale);
+        signals_.Add(name, metric, timeline_.buckets[at], reading, "",
+                     SeverityOf(score, kUnusualness));
+      } else if (MayLearnFrom(name, at)) {
+        least = std::fmin(least, stats.min);
+        greatest = std::fmax(greatest, stats.max);
+      }
+    }
+  }
+
+  const Subject& subject_;
+  const Docket& docket_;
+  const Timeline& timeline_;
+  SignalList& signals_;
+  Assessment& assessment_;
+  double usual_rows_;
+  double normal_limit_;
+  std::vector<double> learned_;  ///< What the pass under way has given its forecaster.
+};
+
+// Drops what was flagged in rehearsal, unless it runs on into a bucket that is really judged.
+void KeepLasting(const Docket& docket, std::vector<Signal>& signals) {
+  for (Signal& signal : signals) {
+    bool lasts = false;
+    for (int at = docket.timeline.size() - 1; at >= 0; --at) {
+      const Bucket bucket = docket.timeline.buckets[at];
+      lasts = signal.readings.contains(bucket) &&
+              (lasts || docket.entries[at].stage == Docket::Stage::kJudged);
+      if (!lasts) signal.readings.erase(bucket);
+    }
+  }
+  std::erase_if(signals, [](const Signal& signal) { return signal.readings.empty(); });
+}
+
+}  // namespace
+
+std::vector<Signal> JudgeArrivals(const Subject& subject, const profile::RelationProfile* reference,
+                                  Assessment& assessment) {
+  const Docket docket = MakeDocket(subject, reference, assessment);
+  const auto is_judged = [](const auto& entry) { return entry.stage == Docket::Stage::kJudged; };
+  if (std::none_of(docket.entries.begin(), docket.entries.end(), is_judged)) return {};
+  SignalList found(Basis::kArrival, subject.settings);
+  ArrivalJudge judge(subject, docket, found, assessment);
+  judge.JudgeRows();
+  for (std::size_t i = 0; i < subject.current.layout.columns.size(); ++i) {
+    judge.JudgeColumn(static_cast<int>(i));
+  }
+  std::vector<Signal> signals = found.Take();
+  KeepLasting(docket, signals);
+  return signals;
+}
+
+}  // namespace firedamp::drift

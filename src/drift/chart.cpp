@@ -1,0 +1,41 @@
+#include "drift/chart.hpp"
+
+#include "drift/forecast.hpp"
+#include "drift/series.hpp"
+
+namespace firedamp::drift {
+
+std::vector<ChartPoint> Chart(const Subject& subject, const std::string& column, Metric metric,
+                              int most, const std::string& value) {
+  const int index = subject.current.layout.Find(column);
+  if (index < 0 && metric != Metric::kRowCount) return {};
+  const Timeline timeline =
+      MakeTimeline(subject.current, most + WindowOf(subject.current.layout.grain));
+  const Series series = MakeSeries(timeline, index, metric, value);
+  Forecaster forecaster(timeline.Period());
+  std::vector<ChartPoint> points;
+  for (int at = 0; at < timeline.size(); ++at) {
+    if (at >= timeline.size() - most) {
+      ChartPoint& point = points.emplace_back(ChartPoint{timeline.buckets[at], series.points[at]});
+      const std::optional<Expectation> next = forecaster.Expect(subject.rarity);
+      if (next && at >= LeastHistoryOf(timeline.grain)) {
+        point.expected = series.FromScale(next->value);
+        const double step = std::fmax(std::abs(point.expected), 1);
+        const double threshold = subject.settings.severity.warning * step /
+                                 MultipleOf(metric, point.expected, point.expected + step,
+                                            subject.settings.thresholds, series.least_scale);
+        point.low =
+            std::min(series.FromScale(next->value - next->limit), point.expected - threshold);
+        point.high =
+            std::max(series.FromScale(next->value + next->limit), point.expected + threshold);
+        if (metric != Metric::kMeanValue) point.low = std::max(point.low, 0.0);
+        if (IsRate(metric)) point.high = std::min(point.high, 1.0);
+      }
+    }
+    const bool suspect = subject.marks.Suspects(column, timeline.buckets[at]);
+    forecaster.Observe(suspect ? NAN : series.ToScale(series.points[at]));
+  }
+  return points;
+}
+
+}  // namespace firedamp::drift

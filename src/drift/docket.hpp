@@ -1,0 +1,29 @@
+#pragma once
+
+#include "drift/assess.hpp"
+
+namespace firedamp::drift {
+
+/// Which buckets of a table are up for judgement in this run, and how complete they are.
+struct Docket {
+  enum class Stage {
+    kHistory,    ///< Only learned from.
+    kRehearsal,  ///< Judged on a first run, but reported only if the fault lasts to the end.
+    kJudged,
+  };
+
+  struct Entry {
+    Stage stage = Stage::kHistory;
+    bool loading = false;
+    double completeness = 1;  ///< Of a closed bucket that usually fills in later.
+  };
+
+  Timeline timeline;
+  std::vector<Entry> entries;  ///< One for each bucket of the timeline.
+};
+
+/// Also sets the assessment's `complete_until` and `fills_late`, and notes what cannot be judged.
+Docket MakeDocket(const Subject& subject, const profile::RelationProfile* reference,
+                  Assessment& assessment);
+
+}  // namespace firedamp::drift

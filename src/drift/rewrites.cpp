@@ -1,0 +1,276 @@
+#include "drift/rewrites.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "drift/columns.hpp"
+#include "drift/compare.hpp"
+
+namespace firedamp::drift {
+namespace {
+
+using profile::Slice;
+using Excuse = SliceComparer::Excuse;
+
+class RewriteJudge {
+ public:
+  RewriteJudge(const Subject& subject, const profile::RelationProfile& reference,
+               SignalList& signals, Assessment& assessment)
+      : subject_(subject),
+        reference_(reference),
+        current_(subject.current),
+        signals_(signals),
+        assessment_(assessment),
+        comparer_(reference, subject.settings, signals),
+        nothing_{0, std::vector<profile::ColumnStats>(current_.layout.columns.size())},
+        newest_before_(NewestBucket(reference).value_or(profile::kUndated)),
+        newest_(NewestBucket(current_).value_or(profile::kUndated)) {}
+
+  void JudgeWhole() {
+    const Slice& before = reference_.whole();
+    const Slice& after = current_.whole();
+    // A model's growth is judged with its parents', when causes are sought.
+    const bool fed = subject_.upstream && !subject_.upstream->ordinary.empty();
+    const bool grew = fed ? after.rows > before.rows && !GrewByCopies(before, after)
+                          : !subject_.upstream && GrewSteadily(subject_.habits, before, after);
+    if (!grew) return JudgeRewritten(profile::kWhole, before, after, Excuse::kNone);
+    assessment_.ordinary.insert(profile::kWhole);
+    assessment_.growth = Gain(before.rows, after.rows);
+    if (!fed && subject_.habits.gains.size() < 2 &&
+        assessment_.growth >= subject_.settings.thresholds.row_count) {
+      assessment_.not_judged.emplace_back(
+          kRows, fmt::format("It grew from {} to {} rows, and too few runs have been recorded to "
+                             "tell whether that is steady.",
+                             Thousands(before.rows), Thousands(after.rows)));
+    }
+    Rewrite rewrite;
+    for (const int column : Differing(before, after)) {
+      comparer_.CompareColumn(profile::kWhole, before, after, column, Excuse::kGrowth);
+      if (!CouldBeSubset(before, after, column)) rewrite.columns.insert(NameAt(column));
+    }
+    if (!rewrite.columns.empty()) assessment_.rewritten[profile::kWhole] = rewrite;
+  }
+
+  void JudgeBuckets() {
+    std::set<Bucket> buckets;
+    for (const auto* slices : {&reference_.slices, &current_.slices}) {
+      for (const auto& [bucket, slice] : *slices) {
+        if (profile::IsDated(bucket)) buckets.insert(bucket);
+      }
+    }
+    std::int64_t came = 0;
+    for (const Bucket bucket : buckets) {
+      const Slice& before = SliceOf(reference_, bucket);
+      const Slice& after = SliceOf(current_, bucket);
+      if (&before == &after || (before.rows == after.rows && Differing(before, after).empty())) {
+        continue;
+      }
+      if (IsOrdinary(bucket, before, after)) {
+        assessment_.ordinary.insert(bucket);
+        came += std::abs(after.rows - before.rows);
+      } else if (before.rows == 0) {
+        JudgeFarFuture(bucket, after);
+      } else {
+        const bool settling = newest_ > newest_before_ && IsRecent(bucket);
+        JudgeRewritten(bucket, before, after, settling ? Excuse::kSettling : Excuse::kNone);
+      }
+    }
+    assessment_.growth = Gain(reference_.whole().rows, reference_.whole().rows + came);
+    JudgeUndated(came);
+    NarrowToMovedColumns();
+  }
+
+ private:
+  static double Gain(std::int64_t from, std::int64_t to) {
+    return static_cast<double>(to - from) / std::max<std::int64_t>(from, 1);
+  }
+
+  const std::string& NameAt(int column) const { return current_.layout.columns[column].name; }
+
+  const Slice& SliceOf(const profile::RelationProfile& profile, Bucket bucket) const {
+    const Slice* slice = profile.Find(bucket);
+    return slice == nullptr ? nothing_ : *slice;
+  }
+
+  std::vector<int> Differing(const Slice& before, const Slice& after) const {
+    std::vector<int> columns;
+    const bool same_anchors = before.columns[0].fingerprint == after.columns[0].fingerprint;
+    for (int i = 0; i < static_cast<int>(after.columns.size()); ++i) {
+      const profile::ColumnStats& was = before.columns[i];
+      const profile::ColumnStats& now = after.columns[i];
+      if (!was.measured || !now.measured) continue;
+      const bool swapped = same_anchors && was.fingerprint == now.fingerprint &&
+                           was.pairing != now.pairing && !IsFloatOfModel(i);
+      if (swapped || !profile::SameValues(was, now, current_.layout.columns[i].kind)) {
+        columns.push_back(i);
+      }
+    }
+    return columns;
+  }
+
+  // Two sums that differ only by noise can trade places from one build to the next.
+  bool IsFloatOfModel(int column) const {
+    return subject_.upstream && current_.layout.columns[column].kind == profile::Kind::kFloat;
+  }
+
+  bool IsRecent(Bucket bucket) const {
+    return profile::IsDated(newest_before_) &&
+           bucket >= newest_before_ - subject_.settings.late_days * profile::kDay;
+  }
+
+  // A table that keeps a rolling window sheds about as much time as it gains.
+  bool AgedOut(Bucket bucket) const {
+    if (newest_ <= newest_before_ || !profile::IsDated(newest_before_)) return false;
+    const Seconds gained = newest_ - newest_before_ + profile::LengthOf(assessment_.grain);
+    return bucket <= current_.dated()->first && bucket <= reference_.dated()->first + gained;
+  }
+
+  bool IsOrdinary(Bucket bucket, const Slice& before, const Slice& after) const {
+    if (before.rows == 0) {
+      const Bucket last = std::prev(reference_.slices.end())->first;
+      return bucket < std::max(last, current_.as_of) + 366 * profile::kDay;
+    }
+    if (after.rows < before.rows && AgedOut(bucket)) return true;
+    if (IsRepair(bucket, before, after)) return true;
+    if (after.rows == 0) return false;
+    if (subject_.upstream) {
+      const Seconds end = profile::Advance(bucket, assessment_.grain);
+      const auto& spans = subject_.upstream->ordinary;
+      return std::any_of(spans.begin(), spans.end(), [&](const auto& span) {
+        // A parent with no day column could have fed any bucket, but only recent ones are excused.
+        if (span.first == profile::kWhole) return after.rows > before.rows && IsRecent(bucket);
+        return span.first < end && bucket < span.second;
+      });
+    }
+    const bool was_open = profile::Advance(bucket, assessment_.grain) > reference_.as_of;
+    if (was_open && bucket <= reference_.as_of && after.rows >= before.rows) return true;
+    return after.rows > before.rows && IsRecent(bucket) && !GrewByCopies(before, after);
+  }
+
+  bool IsRepair(Bucket bucket, const Slice& before, const Slice& after) const {
+    if (subject_.marks.suspect.empty()) return false;
+    if (before.rows != after.rows) return subject_.marks.Suspects(kRows, bucket);
+    const std::vector<int> columns = Differing(before, after);
+    return std::all_of(columns.begin(), columns.end(),
+                       [&](int column) { return subject_.marks.Suspects(NameAt(column), bucket); });
+  }
+
+  void JudgeRewritten(Bucket bucket, const Slice& before, const Slice& after, Excuse excuse) {
+    Rewrite rewrite{.rows = before.rows != after.rows};
+    comparer_.CompareRows(bucket, before, after);
+    for (const int column : Differing(before, after)) {
+      if (subject_.marks.Suspects(NameAt(column), bucket)) continue;
+      comparer_.CompareColumn(bucket, before, after, column, excuse);
+      const bool by_rows =
+          rewrite.rows && (after.rows < before.rows ? CouldBeSubset(after, before, column)
+                                                    : CouldBeSubset(before, after, column));
+      if (!by_rows) rewrite.columns.insert(NameAt(column));
+    }
+    if (!rewrite.rows && rewrite.columns.empty()) return;
+    rewrite.one_row = OneRowApart(before, after);
+    assessment_.rewritten[bucket] = std::move(rewrite);
+  }
+
+  void JudgeFarFuture(Bucket bucket, const Slice& after) {
+    const std::string& day = current_.layout.day_column;
+    signals_.AddAs(Severity::kHigh, day, Metric::kMaxValue, bucket,
+                   {.baseline = static_cast<double>(newest_before_),
+                    .current = static_cast<double>(bucket),
+                    .tiny = after.rows < kTinyBelow});
+    assessment_.rewritten[bucket] = {true, {day}, after.rows == 1};
+  }
+
+  // Rows without a day may keep coming at their usual share of all that come.
+  void JudgeUndated(std::int64_t came) {
+    const Slice& before = SliceOf(reference_, profile::kUndated);
+    const Slice& after = SliceOf(current_, profile::kUndated);
+    if (before.rows == after.rows) {
+      return JudgeRewritten(profile::kUndated, before, after, Excuse::kNone);
+    }
+    const std::int64_t gained = after.rows - before.rows;
+    const double usual_rows = std::fmax(1, MakeTimeline(current_, 28).UsualRows());
+    const double among = std::max<double>(came + gained, std::max<double>(usual_rows, gained));
+    const double usual =
+        static_cast<double>(before.rows) / std::max<std::int64_t>(1, reference_.whole().rows);
+    const double expected = came == 0 ? 0 : usual * among;
+    if (came > 0 && gained <= expected + 4 * std::sqrt(expected) + 1) {
+      assessment_.ordinary.insert(profile::kUndated);
+      return;
+    }
+    const std::string& day = current_.layout.day_column;
+    if (gained > 0) {
+      const double was = expected / among;
+      const double now = gained / among;
+      signals_.Add(day, Metric::kNullRate, profile::kUndated,
+                   {was, now, MultipleOf(Metric::kNullRate, was, now, subject_.settings.thresholds),
+                    Severity::kNone, among < kTinyBelow});
+    } else {
+      comparer_.CompareRows(profile::kUndated, before, after);
+    }
+    Rewrite& rewrite = assessment_.rewritten[profile::kUndated];
+    rewrite = {.rows = true, .one_row = std::abs(gained) == 1};
+    if (gained > 0) rewrite.columns.insert(day);
+  }
+
+  // When dates change, rows move between buckets and upset every column there. Over all those
+  // buckets together, the other columns hold what they held.
+  void NarrowToMovedColumns() {
+    const auto& rewritten = assessment_.rewritten;
+    const int day = current_.layout.Find(current_.layout.day_column);
+    const profile::ColumnStats& was = reference_.whole().columns[day];
+    const profile::ColumnStats& now = current_.whole().columns[day];
+    if (rewritten.empty() || reference_.whole().rows != current_.whole().rows ||
+        was.fingerprint == now.fingerprint || reference_.scanned_from != current_.scanned_from) {
+      return;
+    }
+    std::set<std::string> columns;
+    for (const int column : Differing(reference_.whole(), current_.whole())) {
+      columns.insert(NameAt(column));
+    }
+    if (columns.size() == current_.layout.columns.size()) return;
+    for (const Bucket bucket : std::exchange(assessment_.ordinary, {})) {
+      assessment_.rewritten[bucket].one_row = true;
+    }
+    for (auto& [bucket, rewrite] : assessment_.rewritten) {
+      rewrite.rows = false;
+      rewrite.columns = columns;
+    }
+    assessment_.growth = 0;
+    if (const int hours = WholeHours(now.mean - was.mean); hours != 0) {
+      signals_.AddAs(Severity::kHigh, NameAt(day), Metric::kTimeShift, rewritten.begin()->first,
+                     {.baseline = 0, .current = static_cast<double>(hours)});
+    }
+  }
+
+  const Subject& subject_;
+  const profile::RelationProfile& reference_;
+  const profile::RelationProfile& current_;
+  SignalList& signals_;
+  Assessment& assessment_;
+  SliceComparer comparer_;
+  Slice nothing_;
+  Bucket newest_before_;
+  Bucket newest_;
+};
+
+// False if the day column turns out to be the time of the load, so that every row has a new day.
+bool BucketsCorrespond(const profile::RelationProfile& before,
+                       const profile::RelationProfile& after) {
+  if (after.layout.day_column.empty() || !before.layout.SameAxis(after.layout)) return false;
+  if (before.dated() == before.slices.end() || after.dated() == after.slices.end()) return true;
+  return after.dated()->first <= std::prev(before.slices.end())->first;
+}
+
+}  // namespace
+
+void JudgeRewrites(const Subject& subject, const profile::RelationProfile& reference,
+                   SignalList& signals, Assessment& assessment) {
+  RewriteJudge judge(subject, reference, signals, assessment);
+  if (BucketsCorrespond(reference, subject.current)) {
+    judge.JudgeBuckets();
+  } else {
+    judge.JudgeWhole();
+  }
+}
+
+}  // namespace firedamp::drift
