@@ -1,0 +1,309 @@
+#include "cause/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cause/conversions.hpp"
+#include "core/text.hpp"
+#include "drift/columns.hpp"
+#include "drift/compare.hpp"
+
+namespace firedamp::cause {
+namespace {
+
+using drift::Metric;
+using profile::ColumnStats;
+using Finding = std::optional<Diagnosis>;
+
+std::string Percent(double share) { return fmt::format("{:.3g}%", 100 * share); }
+
+std::string Quoted(const std::string& value) { return "'" + OneLine(value, 40) + "'"; }
+
+const drift::Signal* SignalOn(const Exhibit& exhibit, Metric metric) {
+  const auto found =
+      std::find_if(exhibit.signals.begin(), exhibit.signals.end(),
+                   [&](const drift::Signal* signal) { return signal->metric == metric; });
+  return found == exhibit.signals.end() ? nullptr : *found;
+}
+
+bool Near(double value, double target, double tolerance) {
+  return std::abs(value - target) <= tolerance * std::abs(target);
+}
+
+Finding SchemaChange(const Exhibit& exhibit) {
+  for (const drift::Signal* signal : exhibit.signals) {
+    if (!drift::IsSchemaChange(signal->metric)) continue;
+    return Diagnosis{"schema_change",
+                     fmt::format("The column {} was {}; check that what reads it expects this.",
+                                 exhibit.column, Describe(*signal))};
+  }
+  return std::nullopt;
+}
+
+Diagnosis OfRows(const Exhibit& exhibit) {
+  if (const drift::Signal* stale = SignalOn(exhibit, Metric::kFreshness)) {
+    return {"stopped_feed",
+            fmt::format("No rows have arrived for {:.0f} hours; check the job that loads them.",
+                        stale->Headline().second.current)};
+  }
+  double was = exhibit.before == nullptr ? 0 : exhibit.before->rows;
+  const double now = exhibit.after == nullptr ? 0 : exhibit.after->rows;
+  if (const drift::Signal* signal = SignalOn(exhibit, Metric::kRowCount);
+      signal != nullptr && !exhibit.exact) {
+    was = signal->Headline().second.baseline;
+  }
+  const std::string counts =
+      fmt::format("{} where there {} {}", Figure(now), exhibit.exact ? "were" : "are usually",
+                  Figure(std::round(was)));
+  if (now < was) {
+    return {"lost_rows",
+            fmt::format("{} of the rows are missing ({}); look for a partial load or a new filter.",
+                        Percent(1 - now / was), counts)};
+  }
+  const bool comparable = exhibit.before != nullptr && exhibit.after != nullptr;
+  bool repeats =
+      comparable && exhibit.exact && drift::GrewByCopies(*exhibit.before, *exhibit.after);
+  if (comparable && !repeats) {
+    // Copies bring no new values, so the most varied column falls behind the rows.
+    const auto variety = [](const profile::Slice& slice) {
+      std::int64_t most = 0;
+      for (const ColumnStats& stats : slice.columns) most = std::max(most, stats.distinct);
+      return static_cast<double>(most);
+    };
+    repeats = exhibit.exact ? variety(*exhibit.after) == variety(*exhibit.before)
+                            : Near(now, 2 * was, 0.1) &&
+                                  variety(*exhibit.after) < 1.15 * variety(*exhibit.before);
+  }
+  if (repeats) {
+    return {"doubled_rows",
+            fmt::format("Rows are repeated ({}); look for a load that ran twice or a join "
+                        "that fans out.",
+                        counts)};
+  }
+  return {
+      "unknown",
+      fmt::format("There are more rows ({}), for a reason that the numbers do not show.", counts)};
+}
+
+// Rules that compare one column's two sets of metrics.
+class ColumnDoctor {
+ public:
+  explicit ColumnDoctor(const Exhibit& exhibit)
+      : exhibit_(exhibit),
+        was_(exhibit.before->columns[exhibit.index]),
+        now_(exhibit.after->columns[exhibit.index]) {}
+
+  Finding Examine() const {
+    for (const auto rule :
+         {&ColumnDoctor::MissingValues, &ColumnDoctor::Respelling, &ColumnDoctor::TimeShift,
+          &ColumnDoctor::LostPrecision, &ColumnDoctor::UnitChange, &ColumnDoctor::NewCode}) {
+      if (Finding finding = (this->*rule)()) return finding;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  double Rise(Metric rate) const {
+    return drift::RateIn(*exhibit_.after, exhibit_.index, rate).value() -
+           drift::RateIn(*exhibit_.before, exhibit_.index, rate).value();
+  }
+
+  bool Shows(Metric metric) const { return SignalOn(exhibit_, metric) != nullptr; }
+
+  Finding MissingValues() const {
+    const bool only_nulls = exhibit_.exact && exhibit_.signals.empty();
+    if (!(Rise(Metric::kNullRate) > 0) || !(Shows(Metric::kNullRate) || only_nulls))
+      return std::nullopt;
+    const double rate = drift::RateIn(*exhibit_.after, exhibit_.index, Metric::kNullRate).value();
+    return Diagnosis{
+        "missing_values",
+        fmt::format("{} {}: it is NULL in {} of rows, up from {}; check what fills it.",
+                    exhibit_.column, rate == 1 ? "stopped arriving" : "partly stopped arriving",
+                    Percent(rate), Percent(rate - Rise(Metric::kNullRate)))};
+  }
+
+  Finding Respelling() const {
+    if (exhibit_.kind != profile::Kind::kText) return std::nullopt;
+    const auto respelled = [&](bool is_case, const std::string& example) {
+      return Diagnosis{
+          is_case ? "case_change" : "whitespace_change",
+          fmt::format("{} changed its {}{}; joins and filters on it will miss.", exhibit_.column,
+                      is_case ? "letter case" : "leading or trailing spaces", example)};
+    };
+    for (const auto& [value, count] : now_.values) {
+      for (const auto& [old, old_count] : was_.values) {
+        if (was_.CountOf(value) > 0 || Lower(Trim(old)) != Lower(Trim(value))) continue;
+        return respelled(Trim(old) != Trim(value), fmt::format(" ('{}' is now '{}')", old, value));
+      }
+    }
+    if (Shows(Metric::kPaddedRate)) return respelled(false, "");
+    const bool recased = Shows(Metric::kUpperRate) || Shows(Metric::kLowerRate);
+    if (recased && Near(now_.mean, was_.mean, exhibit_.exact ? 1e-9 : 0.05))
+      return respelled(true, "");
+    return std::nullopt;
+  }
+
+  Finding TimeShift() const {
+    const drift::Signal* signal = SignalOn(exhibit_, Metric::kTimeShift);
+    if (exhibit_.kind != profile::Kind::kTime) return std::nullopt;
+    double hours = exhibit_.exact ? drift::WholeHours(now_.mean - was_.mean) : 0;
+    if (signal != nullptr)
+      hours = signal->Headline().second.current - signal->Headline().second.baseline;
+    const auto whole = static_cast<std::int64_t>(std::abs(std::round(hours)));
+    if (whole == 0 || std::abs(hours - std::round(hours)) > 0.15) return std::nullopt;
+    return Diagnosis{
+        "time_shift",
+        fmt::format("{} moved {} {}; look for a change of {}.", exhibit_.column,
+                    whole % 24 == 0 ? Count(whole / 24, "day") : Count(whole, "hour"),
+                    hours > 0 ? "later" : "earlier", whole < 24 ? "time zone" : "date arithmetic")};
+  }
+
+  Finding LostPrecision() const {
+    if (!profile::IsNumber(exhibit_.kind) || now_.distinct >= was_.distinct) return std::nullopt;
+    const bool same_spread = Near(now_.deviation, was_.deviation, exhibit_.exact ? 0.1 : 0.3);
+    const bool made_whole =
+        was_.fractions > 0 && now_.fractions == 0 &&
+        std::abs(now_.mean - was_.mean) <= 1 + (exhibit_.exact ? 0 : was_.deviation / 4);
+    const bool coarser = 3 * now_.distinct < was_.distinct && same_spread &&
+                         std::abs(now_.mean - was_.mean) < was_.deviation / 4;
+    if (!(made_whole && (now_.distinct > 1 || was_.max - was_.min < 2)) && !coarser)
+      return std::nullopt;
+    return Diagnosis{"lost_precision",
+                     fmt::format("{} lost precision ({} distinct values where there were {}{}); "
+                                 "look for rounding or a cast.",
+                                 exhibit_.column, Thousands(now_.distinct),
+                                 Thousands(was_.distinct), made_whole ? ", all whole" : "")};
+  }
+
+  // The factor by which the whole distribution was stretched, or NaN.
+  double Factor() const {
+    const drift::Signal* signal = SignalOn(exhibit_, Metric::kMeanValue);
+    if (!exhibit_.exact && signal == nullptr) return NAN;
+    double factor = now_.mean / was_.mean;
+    if (!exhibit_.exact)
+      factor = signal->Headline().second.current / signal->Headline().second.baseline;
+    // Rounding blurs a rewrite a little, and two different days differ a lot more.
+    const double tolerance = std::min(exhibit_.exact ? 0.02 : 0.12, std::abs(factor - 1) / 2);
+    if (exhibit_.exact && !Near(now_.deviation, std::abs(factor) * was_.deviation, tolerance))
+      return NAN;
+    int agreeing = 0;
+    for (std::size_t i = 1; i < profile::kPercentiles.size(); ++i) {
+      const double scaled =
+          factor * was_.quantiles[factor > 0 ? i : profile::kPercentiles.size() - 1 - i];
+      agreeing += Near(now_.quantiles[i], scaled, tolerance) ? 1 : 0;
+    }
+    const bool masked = std::isnan(now_.median());
+    return agreeing >= 3 || (masked && exhibit_.exact) ? factor : NAN;
+  }
+
+  Finding UnitChange() const {
+    if (!profile::IsNumber(exhibit_.kind)) return std::nullopt;
+    const auto found = [&](const std::string& how) {
+      return Diagnosis{"unit_change", fmt::format("{} {}; check its unit where it is produced.",
+                                                  exhibit_.column, how)};
+    };
+    for (const auto& [celsius, fahrenheit] : {std::pair{&was_, &now_}, std::pair{&now_, &was_}}) {
+      if (exhibit_.exact && celsius->deviation > 0 &&
+          Near(fahrenheit->deviation, 1.8 * celsius->deviation, 0.01) &&
+          std::abs(fahrenheit->mean - 1.8 * celsius->mean - 32) < 0.5) {
+        return found(celsius == &was_ ? "went from Celsius to Fahrenheit"
+                                      : "went from Fahrenheit to Celsius");
+      }
+    }
+    const double factor = Factor();
+    if (!std::isfinite(factor) || factor == 0 || Near(factor, 1, 1e-3)) return std::nullopt;
+    const std::string conversion = ConversionLike(factor, exhibit_.exact ? 0.005 : 0.04);
+    // Any change of a single value is a multiplication by something.
+    if (was_.distinct < 2 && conversion.empty()) return std::nullopt;
+    return found(fmt::format("was multiplied by {}{}, {}", exhibit_.exact ? "" : "about ",
+                             Figure(factor),
+                             conversion.empty() ? "which is no common conversion"
+                                                : "as in a change from " + conversion));
+  }
+
+  Finding NewCode() const {
+    std::vector<std::string> values;
+    double share = 0;
+    for (const drift::Signal* signal : exhibit_.signals) {
+      if (signal->metric != Metric::kNewValue) continue;
+      values.push_back(Quoted(signal->value));
+      share += signal->Headline().second.current;
+    }
+    if (values.empty() || exhibit_.kind == profile::Kind::kBoolean) return std::nullopt;
+    return Diagnosis{"new_code",
+                     fmt::format("{} has {} never seen before ({}) in {} of rows; check the "
+                                 "mappings and filters that read it.",
+                                 exhibit_.column, values.size() == 1 ? "a value" : "values",
+                                 ListSome(values, 3), Percent(std::min(share, 1.0)))};
+  }
+
+  const Exhibit& exhibit_;
+  const ColumnStats& was_;
+  const ColumnStats& now_;
+};
+
+}  // namespace
+
+std::string Figure(double number) {
+  if (std::abs(number) >= 1000 && std::abs(number) < 1e15) return Thousands(std::llround(number));
+  return fmt::format("{:.4g}", number);
+}
+
+std::string Describe(const drift::Signal& signal) {
+  const drift::Reading reading = signal.Headline().second;
+  const auto figure = [&](double number) {
+    return drift::IsRate(signal.metric) ? Percent(number) : Figure(number);
+  };
+  switch (signal.metric) {
+    case Metric::kColumnAdded:
+      return "added, as " + signal.value;
+    case Metric::kColumnDropped:
+      return "dropped";
+    case Metric::kColumnRetyped:
+      return "retyped: " + signal.value;
+    case Metric::kFreshness:
+      return fmt::format("no rows for {:.0f} hours, where {:.0f} are allowed", reading.current,
+                         reading.baseline);
+    case Metric::kTimeShift:
+      return fmt::format("moved by {:+.3g} hours", reading.current - reading.baseline);
+    case Metric::kVanishedDay:
+      return fmt::format("all {} gone", Count(std::llround(reading.baseline), "row"));
+    case Metric::kNewValue:
+      return fmt::format("new value {} in {} of rows", Quoted(signal.value),
+                         figure(reading.current));
+    case Metric::kVanishedValue:
+      return fmt::format("{} is gone, from {} of rows", Quoted(signal.value),
+                         figure(reading.baseline));
+    case Metric::kValueShare:
+      return fmt::format("share of {} {} to {}", Quoted(signal.value), figure(reading.baseline),
+                         figure(reading.current));
+    default:
+      break;
+  }
+  // Extremes with no threshold behind them are times.
+  const bool is_time = reading.multiple == 0;
+  const auto shown = [&](double number) {
+    return is_time
+               ? profile::Timestamp(static_cast<profile::Seconds>(std::clamp(number, -1e15, 1e15)))
+               : figure(number);
+  };
+  return fmt::format("{} {} to {}",
+                     ReplaceAll(ReplaceAll(drift::NameOf(signal.metric), "_value", ""), "_", " "),
+                     shown(reading.baseline), shown(reading.current));
+}
+
+Diagnosis Diagnose(const Exhibit& exhibit) {
+  if (exhibit.column == drift::kRows) return OfRows(exhibit);
+  if (Finding finding = SchemaChange(exhibit)) return *finding;
+  if (exhibit.before != nullptr && exhibit.after != nullptr && exhibit.index >= 0) {
+    if (Finding finding = ColumnDoctor(exhibit).Examine()) return *finding;
+  }
+  const std::string what = exhibit.signals.empty()
+                               ? "too slightly to alert, but enough to matter downstream"
+                               : "(" + Describe(*exhibit.signals.front()) + ")";
+  return {"unknown", fmt::format("{} changed {}, for a reason that the numbers do not show.",
+                                 exhibit.column, what)};
+}
+
+}  // namespace firedamp::cause

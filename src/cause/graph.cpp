@@ -1,0 +1,185 @@
+#include "cause/graph.hpp"
+
+#include <fmt/core.h>
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "profile/plan.hpp"
+#include "warehouse/tokens.hpp"
+
+namespace firedamp::cause {
+namespace {
+
+using lineage::Guard;
+
+std::string ShortDigest(std::string_view text) { return Digest(text).substr(0, 12); }
+
+void Inline(const dbt::Manifest& manifest, const std::map<std::string, std::string>& code,
+            const dbt::Node& from, std::set<std::string>& seen, Node& node) {
+  if (const auto digest = code.find(from.id); digest != code.end())
+    node.recipe.code += digest->second;
+  for (const std::string& id : from.parents) {
+    const dbt::Node* parent = manifest.Find(id);
+    if (parent == nullptr || !parent->HoldsData() || !seen.insert(id).second) continue;
+    if (parent->IsEphemeral()) {
+      Inline(manifest, code, *parent, seen, node);
+    } else {
+      node.parents.push_back(id);
+    }
+  }
+}
+
+drift::Seconds LimitIn(const Json& limit) {
+  static const std::map<std::string, drift::Seconds> kPeriods = {
+      {"minute", 60}, {"hour", profile::kHour}, {"day", profile::kDay}};
+  const auto period = kPeriods.find(TextOf(limit, "period"));
+  const Json& count = Member(limit, "count");
+  return period == kPeriods.end() || !count.is_number() ? 0 : count.get<int>() * period->second;
+}
+
+std::optional<drift::Freshness> FreshnessOf(const dbt::Node& node) {
+  if (node.kind == dbt::Kind::kSeed) return std::nullopt;
+  const Json& limits = Member(node.rest, "freshness");
+  drift::Freshness freshness{ReplaceAll(TextOf(node.rest, "loaded_at_field"), "\"", ""),
+                             LimitIn(Member(limits, "warn_after")),
+                             LimitIn(Member(limits, "error_after"))};
+  // dbt itself ignores the limits of a table that names no time.
+  return freshness.column.empty() ? drift::Freshness{} : freshness;
+}
+
+// Without table aliases, letter case and spacing, which a harmless refactoring changes.
+std::string Normalised(const warehouse::Tokens& tokens) {
+  std::string text;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const bool qualifier = i + 1 < tokens.size() && tokens[i].IsName() && tokens[i + 1].Is(".");
+    if (!qualifier && !tokens[i].Is(".")) text += tokens[i].text + " ";
+  }
+  return text;
+}
+
+bool UsesAny(const warehouse::Tokens& tokens, const std::vector<std::string_view>& words) {
+  return std::any_of(tokens.begin(), tokens.end(), [&](const warehouse::Token& token) {
+    return token.kind == warehouse::Token::Kind::kWord && Has(words, token.text);
+  });
+}
+
+void ReadGuard(const Guard& guard, Node& node) {
+  static const std::vector<std::string_view> kRestless = {
+      "current_date",   "current_timestamp",     "current_time",           "localtimestamp", "now",
+      "today",          "get_current_timestamp", "current_localtimestamp", "random",         "uuid",
+      "gen_random_uuid"};
+  const warehouse::Tokens tokens = warehouse::Tokenize(guard.text);
+  const bool shapes_rows = guard.kind <= Guard::Kind::kDeduplication;
+  const bool is_window = UsesAny(tokens, {"over"});
+  node.summarises |= guard.kind == Guard::Kind::kAggregate && !guard.outputs.empty();
+  for (const std::string& column : shapes_rows ? std::set{drift::kRows} : guard.outputs) {
+    node.recipe.steps[column].insert(ShortDigest(Normalised(tokens)));
+    if (is_window) node.windowed.insert(column);
+    if (UsesAny(tokens, kRestless)) node.restless.insert(column);
+  }
+}
+
+void ReadLineage(Node& node) {
+  if (!node.lineage.unparsed_because.empty()) return;
+  const auto add_inputs = [&](const std::string& column, const lineage::ColumnSet& inputs) {
+    std::set<std::string>& steps = node.recipe.steps[column];
+    for (const ColumnRef& input : inputs)
+      steps.insert(ShortDigest(input.node + "." + input.column));
+  };
+  for (const auto& [column, inputs] : node.lineage.outputs) add_inputs(column, inputs);
+  add_inputs(drift::kRows, node.lineage.shaping);
+  for (const Guard& guard : node.lineage.guards) ReadGuard(guard, node);
+}
+
+lineage::QueryLineage WithoutSql(const lineage::Query& query, bool is_python) {
+  lineage::QueryLineage all{is_python ? "it is a Python model" : "dbt left no compiled SQL for it"};
+  for (const lineage::Parent& parent : query.parents) {
+    for (const std::string& column : parent.columns) all.shaping.insert({parent.id, column});
+  }
+  for (const std::string& column : query.columns) all.outputs[column] = all.shaping;
+  return all;
+}
+
+const std::vector<std::string>& NamesIn(const ColumnNames& columns, const std::string& id) {
+  static const std::vector<std::string> kNone;
+  const auto found = columns.find(id);
+  return found == columns.end() ? kNone : found->second;
+}
+
+}  // namespace
+
+const lineage::ColumnSet& Node::InputsOf(const std::string& column) const {
+  static const lineage::ColumnSet kNone;
+  const auto found = lineage.outputs.find(column);
+  return found == lineage.outputs.end() ? kNone : found->second;
+}
+
+void Graph::Add(Node node) {
+  positions[node.id] = nodes.size();
+  nodes.push_back(std::move(node));
+}
+
+Graph BuildGraph(Host& host, const std::string& dialect, const dbt::Manifest& manifest,
+                 const std::map<std::string, std::string>& code, const ColumnNames& columns,
+                 const fs::path& lineage_cache) {
+  Graph graph;
+  std::vector<lineage::Query> queries;
+  for (const dbt::Node* entry : manifest.InOrder()) {
+    const bool is_exposure = entry->kind == dbt::Kind::kExposure;
+    if (!is_exposure && (!entry->HoldsData() || entry->IsEphemeral())) continue;
+    Node node{entry->id, entry->name, entry->kind, profile::NamesOf(*entry)};
+    std::set<std::string> seen;
+    Inline(manifest, code, *entry, seen, node);
+    if (is_exposure) {
+      for (const std::string& id : node.parents) {
+        graph.nodes[graph.positions.at(id)].exposures.push_back(node.name);
+      }
+      continue;
+    }
+    const bool has_code = entry->kind >= dbt::Kind::kModel;
+    node.recipe.code = has_code ? Digest(node.recipe.code) : "";
+    node.freshness = FreshnessOf(*entry);
+    lineage::Query query{node.id, entry->compiled_code.value_or(""), {}, NamesIn(columns, node.id)};
+    for (const std::string& id : node.parents) {
+      query.parents.push_back({id, manifest.Find(id)->relation, NamesIn(columns, id)});
+    }
+    if (has_code && (entry->is_python || !entry->compiled_code || query.columns.empty())) {
+      node.lineage = WithoutSql(query, entry->is_python);
+    } else if (has_code) {
+      queries.push_back(std::move(query));
+    }
+    graph.Add(std::move(node));
+  }
+  auto found = lineage::Analyse(host, dialect, queries, lineage_cache);
+  for (Node& node : graph.nodes) {
+    if (const auto own = found.find(node.id); own != found.end()) {
+      node.lineage = std::move(own->second);
+      ReadLineage(node);
+    }
+    for (const std::string& id : node.parents) node.summarises |= graph.At(id).summarises;
+  }
+  return graph;
+}
+
+lineage::ColumnSet MaskedColumns(const Graph& graph, const ColumnNames& columns,
+                                 const config::Config& config) {
+  lineage::ColumnSet masked;
+  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+    const std::vector<std::string> globs = config.For(node->names).mask;
+    for (const std::string& column : NamesIn(columns, node->id)) {
+      if (config::MatchesAny(globs, column)) masked.insert({node->id, column});
+    }
+    for (const auto& [column, original] : node->lineage.copies) {
+      if (masked.contains({node->id, column})) masked.insert(original);
+    }
+  }
+  for (const Node& node : graph.nodes) {
+    for (const auto& [column, inputs] : node.lineage.outputs) {
+      const auto is_masked = [&](const ColumnRef& input) { return masked.contains(input); };
+      if (std::any_of(inputs.begin(), inputs.end(), is_masked)) masked.insert({node.id, column});
+    }
+  }
+  return masked;
+}
+
+}  // namespace firedamp::cause

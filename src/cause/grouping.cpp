@@ -1,0 +1,319 @@
+#include "cause/grouping.hpp"
+
+#include <algorithm>
+
+#include "cause/diagnosis.hpp"
+#include "cause/reach.hpp"
+#include "drift/timeline.hpp"
+
+namespace firedamp::cause {
+namespace {
+
+using drift::Basis;
+using drift::kRows;
+using profile::kWhole;
+
+// One row can leave a bucket and join another.
+constexpr std::size_t kBucketsOfOneRow = 2;
+
+// What was traced to one column, or to the rows, of a root.
+struct Charge {
+  std::string column;
+  std::set<Bucket> buckets;
+  /// By node position and signal, the buckets whose readings lead here.
+  std::map<std::pair<std::size_t, std::size_t>, std::set<Bucket>> readings;
+  Diagnosis diagnosis;
+};
+
+bool MostlyShared(const std::set<Bucket>& a, const std::set<Bucket>& b) {
+  const auto shared =
+      std::count_if(a.begin(), a.end(), [&](Bucket bucket) { return b.contains(bucket); });
+  return 2 * static_cast<std::size_t>(shared) >= std::max(a.size(), b.size());
+}
+
+class RootExaminer {
+ public:
+  RootExaminer(const Graph& graph, const Observations& observations, const Assessments& assessments,
+               Tracer& tracer, const std::string& id)
+      : graph_(graph),
+        assessments_(assessments),
+        tracer_(tracer),
+        root_(graph.At(id)),
+        observation_(observations.at(id)),
+        assessment_(assessments.at(id)) {}
+
+  void Examine(std::vector<Charge> charges, std::vector<Incident>& incidents) {
+    for (Charge& charge : charges) {
+      SettleBuckets(charge);
+      charge.diagnosis = Diagnose(ExhibitOf(charge));
+    }
+    std::vector<std::vector<Charge>> groups;
+    for (Charge& charge : charges) {
+      const auto group = std::find_if(groups.begin(), groups.end(), [&](const auto& members) {
+        return ShareACause(members.front(), charge);
+      });
+      (group == groups.end() ? groups.emplace_back() : *group).push_back(std::move(charge));
+    }
+    for (const std::vector<Charge>& group : groups) {
+      Incident incident = Assemble(group);
+      if (IsOneRow(incident)) continue;
+      TraceReach(graph_, incident);
+      incidents.push_back(std::move(incident));
+    }
+  }
+
+ private:
+  std::vector<const drift::Signal*> OwnSignals(const Charge& charge) const {
+    std::vector<const drift::Signal*> signals;
+    for (const auto& [key, buckets] : charge.readings) {
+      if (graph_.nodes[key.first].id != root_.id) continue;
+      const drift::Signal& signal = assessment_.signals[key.second];
+      if (signal.column == charge.column) signals.push_back(&signal);
+    }
+    std::stable_sort(signals.begin(), signals.end(), [](const auto* a, const auto* b) {
+      return a->Headline().second.severity > b->Headline().second.severity;
+    });
+    return signals;
+  }
+
+  void SettleBuckets(Charge& charge) {
+    const std::set<Bucket>& rewritten = tracer_.Rewritten({root_.id, charge.column});
+    if (charge.buckets.size() > 1 && !rewritten.contains(kWhole)) charge.buckets.erase(kWhole);
+    if (charge.buckets == std::set{kWhole} && !rewritten.empty()) charge.buckets = rewritten;
+    // A fault began where the unbroken run of changed buckets did, though only some of them alert.
+    for (const Bucket bucket : std::set(charge.buckets)) {
+      if (!profile::IsDated(bucket) || rewritten.size() + 2 >= observation_.current.slices.size())
+        break;
+      for (const int step : {-1, 1}) {
+        Bucket next = profile::Advance(bucket, assessment_.grain, step);
+        while (rewritten.contains(next) && charge.buckets.insert(next).second) {
+          next = profile::Advance(next, assessment_.grain, step);
+        }
+      }
+    }
+  }
+
+  bool WasRewritten(const Charge& charge) const {
+    return std::any_of(charge.buckets.begin(), charge.buckets.end(), [&](Bucket bucket) {
+      return bucket == kWhole || assessment_.rewritten.contains(bucket);
+    });
+  }
+
+  Exhibit ExhibitOf(const Charge& charge) {
+    const profile::RelationProfile& current = observation_.current;
+    Exhibit exhibit{charge.column, {}, current.layout.Find(charge.column)};
+    if (exhibit.index >= 0) exhibit.kind = current.layout.columns[exhibit.index].kind;
+    exhibit.signals = OwnSignals(charge);
+    const drift::Signal* lead = exhibit.signals.empty() ? nullptr : exhibit.signals.front();
+    exhibit.exact = observation_.reference &&
+                    (lead != nullptr ? lead->basis == Basis::kRewritten : WasRewritten(charge));
+    const Bucket bucket = lead != nullptr
+                              ? lead->Headline().first
+                              : *std::next(charge.buckets.begin(), charge.buckets.size() / 2);
+    exhibit.after = current.Find(bucket);
+    if (exhibit.exact) {
+      if (!reference_) reference_ = profile::Rearranged(*observation_.reference, current.layout);
+      exhibit.before = reference_->Find(bucket);
+    } else if (profile::IsDated(bucket)) {
+      // The same weekday before the fault, or failing that the last bucket before it.
+      const Bucket first = *charge.buckets.upper_bound(profile::kUndated);
+      const drift::Seconds week = profile::LengthOf(profile::Grain::kWeek);
+      exhibit.before = current.Find(bucket - ((bucket - first) / week + 1) * week);
+      const auto at = current.slices.lower_bound(first);
+      if (exhibit.before == nullptr && at != current.dated())
+        exhibit.before = std::prev(at)->second.get();
+    }
+    return exhibit;
+  }
+
+  // In a new bucket, missing or extra rows can unsettle any column. Only a column with a fault of
+  // its own that can be named is then a second cause.
+  bool FollowsRows(const Charge& rows, const Charge& charge) const {
+    return rows.column == kRows && !WasRewritten(charge) && charge.diagnosis.kind == "unknown" &&
+           std::includes(rows.buckets.begin(), rows.buckets.end(), charge.buckets.begin(),
+                         charge.buckets.end());
+  }
+
+  bool ShareACause(const Charge& first, const Charge& other) const {
+    if (tracer_.CodeChanged(root_.id) || FollowsRows(first, other)) return true;
+    if (first.column == kRows && !WasRewritten(other)) return false;
+    const bool told_apart = first.diagnosis.kind != other.diagnosis.kind && first.column != kRows &&
+                            first.diagnosis.kind != "unknown" && other.diagnosis.kind != "unknown";
+    return !told_apart && MostlyShared(first.buckets, other.buckets);
+  }
+
+  // Whether an edited model computes `column` from `from`, and has no edit of its own in it.
+  bool IsCollateral(const std::string& column, const std::string& from) const {
+    if (!tracer_.CodeChanged(root_.id) || column == from || from == kRows) return false;
+    const auto& before = observation_.reference_recipe->steps;
+    const auto& now = root_.recipe.steps;
+    if (!before.contains(column) || !now.contains(column) || !now.contains(from)) return false;
+    std::set<std::string> explained = before.at(column);
+    explained.insert(now.at(from).begin(), now.at(from).end());
+    const std::set<std::string>& steps = now.at(column);
+    return steps != before.at(column) && steps.size() > now.at(from).size() &&
+           std::includes(explained.begin(), explained.end(), steps.begin(), steps.end());
+  }
+
+  std::vector<Evidence> EvidenceOf(const std::vector<Charge>& group) const {
+    std::map<std::pair<std::size_t, std::size_t>, std::set<Bucket>> readings;
+    for (const Charge& charge : group) {
+      for (const auto& [key, buckets] : charge.readings)
+        readings[key].insert(buckets.begin(), buckets.end());
+    }
+    std::vector<Evidence> evidence;
+    for (const auto& [key, buckets] : readings) {
+      const std::string& id = graph_.nodes[key.first].id;
+      drift::Signal signal = assessments_.at(id).signals[key.second];
+      std::erase_if(signal.readings,
+                    [&kept = buckets](const auto& entry) { return !kept.contains(entry.first); });
+      evidence.push_back({id, std::move(signal)});
+    }
+    const auto rank = [&](const Evidence& item) {
+      return std::pair{graph_.positions.at(item.node),
+                       -static_cast<int>(item.signal.Headline().second.severity)};
+    };
+    std::stable_sort(evidence.begin(), evidence.end(),
+                     [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+    return evidence;
+  }
+
+  Incident Assemble(const std::vector<Charge>& group) const {
+    Incident incident;
+    incident.root = root_.name;
+    incident.root_id = root_.id;
+    incident.code_changed = tracer_.CodeChanged(root_.id);
+    incident.grain = assessment_.grain;
+    incident.evidence = EvidenceOf(group);
+    incident.basis = Basis::kChangepoint;
+    for (const Evidence& evidence : incident.evidence) {
+      incident.severity = std::max(incident.severity, evidence.signal.Headline().second.severity);
+      if (evidence.signal.basis == Basis::kArrival) incident.basis = Basis::kArrival;
+    }
+    const Charge* telling = &group.front();
+    for (const Charge& charge : group) {
+      incident.buckets.insert(charge.buckets.begin(), charge.buckets.end());
+      if (WasRewritten(charge) && charge.diagnosis.kind != "stopped_feed")
+        incident.basis = Basis::kRewritten;
+      const auto causes_it = [&](const Charge& other) {
+        return IsCollateral(charge.column, other.column);
+      };
+      if (charge.column == kRows || FollowsRows(group.front(), charge) ||
+          std::any_of(group.begin(), group.end(), causes_it)) {
+        continue;
+      }
+      const bool says_more =
+          telling->diagnosis.kind == "unknown" && charge.diagnosis.kind != "unknown";
+      if (incident.columns.empty() || says_more) telling = &charge;
+      incident.columns.push_back(charge.column);
+    }
+    incident.diagnosis = telling->diagnosis;
+    const auto first_dated = incident.buckets.upper_bound(profile::kUndated);
+    incident.since = first_dated == incident.buckets.end() ? kWhole : *first_dated;
+    return incident;
+  }
+
+  // One row in a tiny bucket is no alarm, however an aggregate magnifies it. The exception is a
+  // table with one row in each bucket, where that row is all there is to watch.
+  bool IsOneRow(const Incident& incident) const {
+    if (incident.code_changed || incident.basis != Basis::kRewritten ||
+        incident.buckets.size() > kBucketsOfOneRow) {
+      return false;
+    }
+    for (const Bucket bucket : incident.buckets) {
+      const auto rewrite = assessment_.rewritten.find(bucket);
+      if (rewrite == assessment_.rewritten.end() || !rewrite->second.one_row) return false;
+    }
+    for (const Evidence& evidence : incident.evidence) {
+      const auto& readings = evidence.signal.readings;
+      const auto is_tiny = [](const auto& entry) { return entry.second.tiny; };
+      if (readings.size() > kBucketsOfOneRow ||
+          !std::all_of(readings.begin(), readings.end(), is_tiny))
+        return false;
+    }
+    const profile::RelationProfile& before = *observation_.reference;
+    const auto buckets =
+        std::max<std::int64_t>(1, std::distance(before.dated(), before.slices.end()));
+    return before.whole().rows != buckets;
+  }
+
+  const Graph& graph_;
+  const Assessments& assessments_;
+  Tracer& tracer_;
+  const Node& root_;
+  const Observation& observation_;
+  const drift::Assessment& assessment_;
+  std::optional<profile::RelationProfile> reference_;  ///< Arranged like the current profile.
+};
+
+// A column that comes, goes or is retyped does so because a parent's did, unless the code changed.
+Origins TraceSchemaChange(const Graph& graph, const Assessments& assessments, const Tracer& tracer,
+                          const ColumnRef& place, drift::Metric metric) {
+  const Node& node = graph.At(place.node);
+  for (const bool by_name : {true, false}) {
+    for (const std::string& parent : node.parents) {
+      if (!assessments.contains(parent)) continue;
+      for (const drift::Signal& signal : assessments.at(parent).signals) {
+        const bool related =
+            by_name ? signal.column == place.column
+                    : node.InputsOf(place.column).contains({parent, signal.column}) ||
+                          (metric == drift::Metric::kColumnDropped && !tracer.CodeChanged(node.id));
+        if (signal.metric != metric || !related) continue;
+        return TraceSchemaChange(graph, assessments, tracer, {parent, signal.column}, metric);
+      }
+    }
+  }
+  return {{place, kWhole}};
+}
+
+// A feed that stopped stops everything built on it, whatever their calendars.
+Origins TraceStop(const Graph& graph, const Assessments& assessments, const std::string& id,
+                  Bucket bucket) {
+  Origins origins;
+  for (const std::string& parent : graph.At(id).parents) {
+    if (!assessments.contains(parent)) continue;
+    for (const drift::Signal& signal : assessments.at(parent).signals) {
+      if (signal.metric != drift::Metric::kFreshness) continue;
+      origins.merge(TraceStop(graph, assessments, parent, signal.readings.begin()->first));
+    }
+  }
+  return origins.empty() ? Origins{{{id, kRows}, bucket}} : origins;
+}
+
+}  // namespace
+
+std::vector<Incident> GroupIntoIncidents(const Graph& graph, const Observations& observations,
+                                         const Assessments& assessments, Tracer& tracer) {
+  std::map<std::string, std::map<std::string, Charge>> charges;
+  for (const auto& [id, assessment] : assessments) {
+    for (std::size_t i = 0; i < assessment.signals.size(); ++i) {
+      const drift::Signal& signal = assessment.signals[i];
+      const ColumnRef place{id, signal.column};
+      for (const auto& [bucket, reading] : signal.readings) {
+        const Origins origins =
+            drift::IsSchemaChange(signal.metric)
+                ? TraceSchemaChange(graph, assessments, tracer, place, signal.metric)
+            : signal.metric == drift::Metric::kFreshness ? TraceStop(graph, assessments, id, bucket)
+            : signal.basis == Basis::kRewritten          ? tracer.TraceRewrite(place, bucket)
+                                                         : tracer.TraceArrival(place, bucket);
+        for (const Origin& origin : origins) {
+          Charge& charge = charges[origin.place.node][origin.place.column];
+          charge.column = origin.place.column;
+          charge.buckets.insert(origin.bucket);
+          charge.readings[{graph.positions.at(id), i}].insert(bucket);
+        }
+      }
+    }
+  }
+  std::vector<Incident> incidents;
+  for (auto& [id, by_column] : charges) {
+    std::vector<Charge> list;  // The rows come first, as their name is empty.
+    for (auto& [column, charge] : by_column) list.push_back(std::move(charge));
+    RootExaminer(graph, observations, assessments, tracer, id).Examine(std::move(list), incidents);
+  }
+  std::stable_sort(incidents.begin(), incidents.end(),
+                   [](const Incident& a, const Incident& b) { return a.severity > b.severity; });
+  return incidents;
+}
+
+}  // namespace firedamp::cause

@@ -1,0 +1,117 @@
+#include "cause/investigate.hpp"
+
+#include <algorithm>
+
+#include "cause/grouping.hpp"
+#include "core/interrupt.hpp"
+
+namespace firedamp::cause {
+namespace {
+
+// The nearest ancestors that were assessed.
+void CollectWatched(const Graph& graph, const Assessments& assessments, const Node& node,
+                    std::set<std::string>& seen, std::vector<const drift::Assessment*>& watched) {
+  for (const std::string& id : node.parents) {
+    if (!seen.insert(id).second) continue;
+    if (const auto found = assessments.find(id); found != assessments.end()) {
+      watched.push_back(&found->second);
+    } else {
+      CollectWatched(graph, assessments, graph.At(id), seen, watched);
+    }
+  }
+}
+
+std::optional<drift::Upstream> UpstreamOf(const Node& node,
+                                          const std::vector<const drift::Assessment*>& parents) {
+  if (parents.empty()) return std::nullopt;
+  drift::Upstream upstream{.summarises = node.summarises};
+  // The parent that is furthest ahead sets the pace, unless one is known to fill in late.
+  for (const drift::Assessment* parent : parents) {
+    upstream.complete_until = std::max(upstream.complete_until, parent->complete_until);
+    upstream.stalled |=
+        std::any_of(parent->signals.begin(), parent->signals.end(),
+                    [](const auto& signal) { return signal.metric == drift::Metric::kFreshness; });
+    for (const Bucket bucket : parent->ordinary) {
+      upstream.ordinary.emplace_back(
+          bucket, profile::IsDated(bucket) ? profile::Advance(bucket, parent->grain) : bucket);
+    }
+  }
+  for (const drift::Assessment* parent : parents) {
+    if (parent->fills_late)
+      upstream.complete_until = std::min(upstream.complete_until, parent->complete_until);
+  }
+  return upstream;
+}
+
+void NoteBlindSpots(const Node& node, drift::Assessment& assessment) {
+  if (!node.lineage.unparsed_because.empty() && !node.parents.empty()) {
+    assessment.not_judged.emplace_back(
+        drift::kRows, "Causes are traced through it by table and not by column, because " +
+                          node.lineage.unparsed_because + ".");
+  }
+  for (const std::string& column : node.restless) {
+    const bool showed =
+        std::any_of(assessment.signals.begin(), assessment.signals.end(),
+                    [&](const drift::Signal& signal) { return signal.column == column; });
+    if (!showed) continue;
+    assessment.not_judged.emplace_back(
+        column,
+        "It reads the clock or a random number, so a rebuild alone is not held against it.");
+  }
+}
+
+}  // namespace
+
+drift::Subject SubjectOf(const Node& node, const Observations& observations,
+                         const config::Config& config, const Ledger& ledger) {
+  std::size_t columns = 0;
+  for (const auto& [id, observation] : observations)
+    columns += observation.current.layout.columns.size();
+  const Observation& own = observations.at(node.id);
+  drift::Subject subject{.current = own.current,
+                         .reference = own.reference ? &*own.reference : nullptr,
+                         .settings = config.For(node.names),
+                         .baseline = config.baseline,
+                         .rarity = drift::RarityFor(columns),
+                         .marks = ledger.MarksOn(node.id),
+                         .freshness = node.freshness};
+  if (own.reference)
+    subject.habits = own.habits ? *own.habits : drift::Learn({}, nullptr, *own.reference);
+  if (subject.settings.freshness_hours > 0) {
+    subject.freshness = {node.freshness ? node.freshness->column : "", 0,
+                         std::llround(subject.settings.freshness_hours * profile::kHour)};
+  }
+  return subject;
+}
+
+Findings Investigate(const Graph& graph, const Observations& observations,
+                     const config::Config& config, const Ledger& ledger) {
+  Findings findings;
+  for (const Node& node : graph.nodes) {
+    if (!observations.contains(node.id)) continue;
+    ThrowIfInterrupted();
+    std::set<std::string> seen;
+    std::vector<const drift::Assessment*> parents;
+    CollectWatched(graph, findings.assessments, node, seen, parents);
+    drift::Subject subject = SubjectOf(node, observations, config, ledger);
+    subject.upstream = UpstreamOf(node, parents);
+    drift::Assessment assessment = drift::Assess(subject);
+    for (const drift::Assessment* parent : parents) assessment.fills_late |= parent->fills_late;
+    // What was held back may have fallen behind by ordinary growth, which then shows on repair.
+    const bool held = !ledger.HoldOn(node.id).buckets.empty();
+    if (held && assessment.rewritten.empty()) assessment.ordinary.insert(profile::kUndated);
+    NoteBlindSpots(node, assessment);
+    findings.assessments[node.id] = std::move(assessment);
+  }
+  lineage::ColumnSet blamed;
+  for (const Case& open : ledger.cases) {
+    for (const std::string& column : open.headline.columns) {
+      if (open.headline.code_changed) blamed.insert({open.headline.root_id, column});
+    }
+  }
+  Tracer tracer(graph, observations, findings.assessments, std::move(blamed));
+  findings.incidents = GroupIntoIncidents(graph, observations, findings.assessments, tracer);
+  return findings;
+}
+
+}  // namespace firedamp::cause

@@ -1,0 +1,327 @@
+#include "cause/tracer.hpp"
+
+#include <algorithm>
+
+namespace firedamp::cause {
+namespace {
+
+using drift::kRows;
+using profile::kWhole;
+
+// An input this near the limit of the usual takes the blame for an alert downstream.
+constexpr double kSuspicious = 0.65;
+
+template <typename Range, typename Test>
+bool Any(const Range& range, Test test) {
+  return std::any_of(range.begin(), range.end(), test);
+}
+
+const std::set<std::string>* StepsOf(const Recipe& recipe, const std::string& column) {
+  const auto found = recipe.steps.find(column);
+  return found == recipe.steps.end() ? nullptr : &found->second;
+}
+
+bool SameSteps(const Recipe& a, const Recipe& b, const std::string& column) {
+  return StepsOf(a, column) != nullptr && StepsOf(b, column) != nullptr &&
+         *StepsOf(a, column) == *StepsOf(b, column);
+}
+
+}  // namespace
+
+// A changed input, and where its change began.
+struct Tracer::Lead {
+  Input input;
+  Origins origins;
+  bool loud = false;     ///< The input or an origin raised a signal of its own.
+  double agreement = 0;  ///< How alike the numbers of changed buckets are, up to 1.
+};
+
+Tracer::Tracer(const Graph& graph, const Observations& observations, const Assessments& assessments,
+               lineage::ColumnSet blamed)
+    : graph_(graph),
+      observations_(observations),
+      assessments_(assessments),
+      blamed_(std::move(blamed)) {
+  for (const Node& node : graph.nodes) {
+    double& growth = growth_[node.id];
+    if (node.parents.empty() && assessments.contains(node.id))
+      growth = assessments.at(node.id).growth;
+    for (const std::string& parent : node.parents) growth = std::max(growth, growth_[parent]);
+  }
+}
+
+bool Tracer::CodeChanged(const std::string& id) const {
+  const std::optional<Recipe>& before = observations_.at(id).reference_recipe;
+  return before && before->code != graph_.At(id).recipe.code;
+}
+
+bool Tracer::WasEdited(const ColumnRef& place) const {
+  if (!CodeChanged(place.node)) return false;
+  const Recipe& before = *observations_.at(place.node).reference_recipe;
+  const Node& node = graph_.At(place.node);
+  // In an aggregate, a new filter changes the values and may leave the rows.
+  return !SameSteps(before, node.recipe, place.column) ||
+         (node.summarises && !SameSteps(before, node.recipe, kRows));
+}
+
+const std::set<Bucket>& Tracer::Rewritten(const ColumnRef& place) {
+  const auto [found, is_new] = rewritten_.try_emplace(place);
+  if (!is_new) return found->second;
+  const drift::Assessment& assessment = assessments_.at(place.node);
+  for (const auto& [bucket, rewrite] : assessment.rewritten) {
+    if (place.column == kRows ? rewrite.rows : rewrite.columns.contains(place.column)) {
+      found->second.insert(bucket);
+    }
+  }
+  for (const drift::Signal& signal : assessment.signals) {
+    const bool while_growing =
+        signal.basis == drift::Basis::kRewritten && assessment.ordinary.contains(kWhole);
+    if (signal.column == place.column && (drift::IsSchemaChange(signal.metric) || while_growing)) {
+      found->second.insert(kWhole);
+    }
+  }
+  return found->second;
+}
+
+bool Tracer::HasSignal(const ColumnRef& place, Bucket bucket) const {
+  return Any(assessments_.at(place.node).signals, [&](const drift::Signal& signal) {
+    return signal.column == place.column && (bucket == kWhole || signal.readings.contains(bucket));
+  });
+}
+
+// A node that is not watched is looked through, to its own inputs.
+void Tracer::AddInputs(const ColumnRef& place, bool gives_value, std::set<ColumnRef>& seen,
+                       std::vector<Input>& inputs) const {
+  const auto add = [&](const ColumnRef& input, bool gives) {
+    if (!seen.insert(input).second) return;
+    if (assessments_.contains(input.node)) {
+      inputs.push_back({input, gives});
+    } else {
+      AddInputs(input, gives, seen, inputs);
+    }
+  };
+  const Node& node = graph_.At(place.node);
+  const lineage::ColumnSet& values = node.InputsOf(place.column);
+  for (const ColumnRef& input : values) {
+    add(input, gives_value);
+    add({input.node, kRows}, gives_value);
+  }
+  // A column that reads no other, such as a count, is made of the rows themselves.
+  for (const std::string& parent : node.parents)
+    add({parent, kRows}, gives_value && values.empty());
+  for (const ColumnRef& input : node.lineage.shaping) add(input, gives_value && values.empty());
+}
+
+std::vector<Tracer::Input> Tracer::InputsOf(const ColumnRef& place) const {
+  std::vector<Input> inputs;
+  std::set<ColumnRef> seen;
+  AddInputs(place, true, seen, inputs);
+  const Node& node = graph_.At(place.node);
+  const std::string& day = observations_.at(place.node).current.layout.day_column;
+  for (Input& input : inputs) {
+    const profile::Layout& layout = observations_.at(input.place.node).current.layout;
+    input.aligned = !day.empty() && !node.windowed.contains(place.column) &&
+                    node.InputsOf(day).contains({input.place.node, layout.day_column});
+    const bool same_clock =
+        layout.time_zone == observations_.at(place.node).current.layout.time_zone;
+    input.slack = node.lineage.copies.contains(day) && same_clock ? 0 : profile::kDay;
+  }
+  return inputs;
+}
+
+bool Tracer::Overlap(const std::string& child, Bucket bucket, const Input& input,
+                     Bucket other) const {
+  if (!input.aligned || bucket == kWhole || other == kWhole) return true;
+  if (!profile::IsDated(bucket) || !profile::IsDated(other)) return bucket == other;
+  return other < profile::Advance(bucket, assessments_.at(child).grain) + input.slack &&
+         bucket < profile::Advance(other, assessments_.at(input.place.node).grain) + input.slack;
+}
+
+// A column that used to be an exact copy of its parent's, over the same rows, and no longer is.
+bool Tracer::DivergedFromOriginal(const ColumnRef& place, Bucket bucket) const {
+  const lineage::ColumnSet& inputs = graph_.At(place.node).InputsOf(place.column);
+  if (inputs.size() != 1 || !observations_.contains(inputs.begin()->node)) return false;
+  const Observation& own = observations_.at(place.node);
+  const Observation& parent = observations_.at(inputs.begin()->node);
+  if (!own.reference || !parent.reference) return false;
+  const auto same = [&](const profile::RelationProfile& a,
+                        const profile::RelationProfile& b) -> std::optional<bool> {
+    const int in_a = a.layout.Find(place.column);
+    const int in_b = b.layout.Find(inputs.begin()->column);
+    const profile::Slice* of_a = a.Find(bucket);
+    const profile::Slice* of_b = b.Find(bucket);
+    if (in_a < 0 || in_b < 0 || of_a == nullptr || of_b == nullptr || of_a->rows != of_b->rows ||
+        a.layout.columns[in_a].type != b.layout.columns[in_b].type) {
+      return std::nullopt;
+    }
+    return profile::SameValues(of_a->columns[in_a], of_b->columns[in_b],
+                               a.layout.columns[in_a].kind);
+  };
+  // An expression such as coalesce looks like a copy until the data gives it something to do.
+  const bool should_copy =
+      graph_.At(place.node).lineage.copies.contains(place.column) || WasEdited(place);
+  return should_copy && same(*own.reference, *parent.reference) == true &&
+         same(own.current, parent.current) == false;
+}
+
+// Whether a table that is compared whole moved by more than the growth of its sources explains.
+bool Tracer::Outgrows(const ColumnRef& place, double slack) const {
+  const double allowed = slack + 3 * growth_.at(place.node);
+  return Any(assessments_.at(place.node).signals, [&](const drift::Signal& signal) {
+    const auto whole = signal.readings.find(kWhole);
+    if (signal.column != place.column || whole == signal.readings.end()) return false;
+    const double change = std::abs(whole->second.current - whole->second.baseline);
+    if (drift::IsRate(signal.metric)) return change > allowed;
+    const bool scales =
+        signal.metric == drift::Metric::kRowCount || signal.metric == drift::Metric::kMeanValue;
+    return scales && whole->second.baseline != 0 &&
+           change > allowed * std::abs(whole->second.baseline);
+  });
+}
+
+std::vector<Tracer::Lead> Tracer::LeadsOf(const ColumnRef& place, Bucket bucket) {
+  std::vector<Lead> leads;
+  const auto own = static_cast<double>(std::max<std::size_t>(1, Rewritten(place).size()));
+  for (const Input& input : InputsOf(place)) {
+    const std::set<Bucket>& changed = Rewritten(input.place);
+    if (changed.empty()) continue;
+    std::vector<Bucket> reaching = {kWhole};
+    if (input.aligned && bucket != kWhole) {
+      reaching.clear();
+      const drift::Seconds near = profile::IsDated(bucket) ? 33 * profile::kDay : 0;
+      if (changed.contains(kWhole)) reaching.push_back(kWhole);
+      for (auto at = changed.lower_bound(bucket - near);
+           at != changed.end() && *at <= bucket + near; ++at) {
+        if (Overlap(place.node, bucket, input, *at)) reaching.push_back(*at);
+      }
+      if (reaching.empty()) continue;
+    }
+    Lead& lead = leads.emplace_back(Lead{input});
+    const auto theirs = static_cast<double>(changed.size());
+    lead.agreement = input.aligned ? std::min(own, theirs) / std::max(own, theirs) : 0.75;
+    for (const Bucket other : reaching) {
+      const Origins& origins = TraceRewrite(input.place, other);
+      lead.origins.insert(origins.begin(), origins.end());
+      lead.loud |= !origins.empty() && HasSignal(input.place, other);
+    }
+    lead.loud |=
+        Any(lead.origins, [&](const Origin& at) { return HasSignal(at.place, at.bucket); });
+  }
+  return leads;
+}
+
+Origins Tracer::Decide(const ColumnRef& place, Bucket bucket) {
+  const Node& node = graph_.At(place.node);
+  const Origin here{place, bucket};
+  if (node.parents.empty()) return {here};
+  std::vector<Lead> leads = LeadsOf(place, bucket);
+  const bool edited = WasEdited(place);
+  const bool diverged = DivergedFromOriginal(place, bucket);
+  const bool any_excused =
+      std::erase_if(leads, [](const Lead& lead) { return lead.origins.empty(); }) > 0;
+  const auto keep_if_any = [&leads](auto test) {
+    const bool any = Any(leads, test);
+    if (any) std::erase_if(leads, std::not_fn(test));
+    return any;
+  };
+  const auto origins_of_leads = [&leads] {
+    Origins origins;
+    for (const Lead& lead : leads) origins.insert(lead.origins.begin(), lead.origins.end());
+    return origins;
+  };
+
+  // An input that raised a signal itself is a cause. This node may be a second one.
+  if (keep_if_any([](const Lead& lead) { return lead.loud; })) {
+    const bool by_value = Any(leads, [](const Lead& lead) { return lead.input.gives_value; });
+    Origins origins = origins_of_leads();
+    if (diverged || (edited && !by_value && !node.summarises)) origins.insert(here);
+    return origins;
+  }
+  if (diverged) return {here};
+  if (!edited && (node.restless.contains(place.column) || node.restless.contains(kRows))) return {};
+
+  // New rows upstream may reach any bucket of a table that is not on the same calendar.
+  const bool fed = any_excused || Any(InputsOf(place), [&](const Input& input) {
+                     return !input.aligned && input.gives_value &&
+                            !assessments_.at(input.place.node).ordinary.empty();
+                   });
+  if (fed && !Any(leads, [](const Lead& lead) { return lead.input.aligned; })) {
+    if (Origins unusual = UnusualInputs(place, kWhole, 1); !unusual.empty() && !edited)
+      return unusual;
+    const bool is_whole = observations_.at(place.node).current.layout.day_column.empty();
+    if (!(is_whole ? Outgrows(place, edited ? 0 : 0.5) : edited)) return {};
+  }
+  if (edited) return {here};
+
+  // What is left is a change too slight to alert, which this node magnified.
+  keep_if_any([](const Lead& lead) { return lead.input.gives_value; });
+  double best = 0;
+  for (const Lead& lead : leads) best = std::max(best, lead.agreement);
+  keep_if_any([best](const Lead& lead) { return lead.agreement >= best / 2; });
+  if (!leads.empty()) return origins_of_leads();
+  // A join across days spreads a change beyond the buckets where it was made.
+  const bool may_spread = node.summarises && !node.lineage.copies.contains(place.column);
+  if (may_spread && bucket != kWhole && !CodeChanged(place.node)) {
+    const std::set<Bucket>& own = Rewritten(place);
+    const Bucket before = profile::IsDated(bucket)
+                              ? profile::Advance(bucket, assessments_.at(place.node).grain, -1)
+                              : bucket;
+    if (before != bucket && own.contains(before)) {
+      const Origins& earlier = TraceRewrite(place, before);
+      if (!Any(earlier, [&](const Origin& at) { return at.place == place; })) return earlier;
+    }
+  }
+  return {here};
+}
+
+const Origins& Tracer::TraceRewrite(const ColumnRef& place, Bucket bucket) {
+  const Origin key{place, bucket};
+  if (const auto known = traced_.find(key); known != traced_.end()) return known->second;
+  const auto& rewritten = assessments_.at(place.node).rewritten;
+  const auto rewrite = rewritten.find(bucket);
+  const bool by_rows = place.column != kRows && rewrite != rewritten.end() &&
+                       rewrite->second.rows && !Rewritten(place).contains(bucket);
+  Origins origins = by_rows ? TraceRewrite({place.node, kRows}, bucket) : Decide(place, bucket);
+  return traced_[key] = std::move(origins);
+}
+
+Origins Tracer::UnusualInputs(const ColumnRef& place, Bucket bucket, double least) {
+  std::optional<Origin> best;
+  for (const Input& input : InputsOf(place)) {
+    const auto& unusual = assessments_.at(input.place.node).unusual;
+    const auto scores = unusual.find(input.place.column);
+    if (scores == unusual.end()) continue;
+    for (const auto& [other, score] : scores->second) {
+      const bool alerted = HasSignal(input.place, other);
+      if (!Overlap(place.node, bucket, input, other) || (!input.aligned && !alerted)) continue;
+      // An alert outranks mere oddness, a value its filter, and the same bucket its neighbour.
+      const double weight = (alerted ? drift::kMostUnusual + score : score) *
+                            (input.gives_value ? 1 : 0.6) *
+                            (other == bucket || !input.aligned ? 1 : 0.7);
+      if (weight < least) continue;
+      least = weight;
+      best = Origin{input.place, other};
+    }
+  }
+  return best ? TraceArrival(best->place, best->bucket) : Origins{};
+}
+
+Origins Tracer::TraceArrival(const ColumnRef& place, Bucket bucket) {
+  const Node& node = graph_.At(place.node);
+  // A plain copy is exactly as unusual as its original, and an edited column is the first suspect.
+  const bool is_plain = node.lineage.copies.contains(place.column) && node.lineage.shaping.empty();
+  const bool suspected = WasEdited(place) || blamed_.contains(place);
+  Origins origins = UnusualInputs(place, bucket,
+                                  suspected  ? drift::kMostUnusual
+                                  : is_plain ? 0.9
+                                             : kSuspicious);
+  if (!origins.empty()) return origins;
+  // A rewritten dimension, or a model edited further up, shows in new buckets too.
+  for (const Lead& lead : LeadsOf(place, bucket)) {
+    if (lead.loud && lead.input.gives_value)
+      origins.insert(lead.origins.begin(), lead.origins.end());
+  }
+  return origins.empty() ? Origins{{place, bucket}} : origins;
+}
+
+}  // namespace firedamp::cause

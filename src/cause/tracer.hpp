@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "cause/incident.hpp"
+
+namespace firedamp::cause {
+
+/// Where a change began. The bucket is kWhole if it cannot be told which of the changed ones.
+struct Origin {
+  ColumnRef place;  ///< The column is drift::kRows for a change in the number of rows.
+  Bucket bucket;
+
+  auto operator<=>(const Origin&) const = default;
+};
+
+using Origins = std::set<Origin>;
+
+/// Walks column lineage upstream from a signal to where it began.
+class Tracer {
+ public:
+  /// `blamed` holds the columns at the roots of open incidents.
+  Tracer(const Graph& graph, const Observations& observations, const Assessments& assessments,
+         lineage::ColumnSet blamed);
+
+  /// Follows whatever was rewritten in the same buckets, however slightly. Empty if ordinary growth
+  /// upstream, a repair or the clock accounts for the change.
+  const Origins& TraceRewrite(const ColumnRef& place, Bucket bucket);
+
+  /// Every new bucket is a change, so this follows what is unusual in it, below the alert level
+  /// too.
+  Origins TraceArrival(const ColumnRef& place, Bucket bucket);
+
+  /// The buckets in which the column, or the number of rows, was rewritten.
+  const std::set<Bucket>& Rewritten(const ColumnRef& place);
+
+  bool CodeChanged(const std::string& id) const;
+
+ private:
+  struct Input {
+    ColumnRef place;
+    bool gives_value;  ///< Otherwise it only decides which rows there are.
+    bool aligned;      ///< Its buckets feed the child's buckets of the same time.
+    drift::Seconds slack;
+  };
+  struct Lead;
+
+  std::vector<Input> InputsOf(const ColumnRef& place) const;
+  void AddInputs(const ColumnRef& place, bool gives_value, std::set<ColumnRef>& seen,
+                 std::vector<Input>& inputs) const;
+  bool Overlap(const std::string& child, Bucket bucket, const Input& input, Bucket other) const;
+  bool HasSignal(const ColumnRef& place, Bucket bucket) const;
+  bool WasEdited(const ColumnRef& place) const;
+  bool DivergedFromOriginal(const ColumnRef& place, Bucket bucket) const;
+  bool Outgrows(const ColumnRef& place, double slack) const;
+  std::vector<Lead> LeadsOf(const ColumnRef& place, Bucket bucket);
+  Origins UnusualInputs(const ColumnRef& place, Bucket bucket, double least);
+  Origins Decide(const ColumnRef& place, Bucket bucket);
+
+  const Graph& graph_;
+  const Observations& observations_;
+  const Assessments& assessments_;
+  lineage::ColumnSet blamed_;
+  std::map<std::string, double> growth_;  ///< The greatest among a node and its ancestors.
+  std::map<ColumnRef, std::set<Bucket>> rewritten_;
+  std::map<Origin, Origins> traced_;
+};
+
+}  // namespace firedamp::cause
