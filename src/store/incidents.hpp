@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cause/ledger.hpp"
+#include "store/measurements.hpp"
+
+namespace firedamp::store {
+
+/// As the last run up to this one that was judged left it.
+cause::Ledger LoadLedger(Database& database, RunNumber up_to);
+void SaveLedger(Database& database, RunNumber run, const cause::Ledger& ledger);
+
+/// Replaces what the tables `incidents` and `signals` say of this run.
+void SaveIncidents(Database& database, RunNumber run, const cause::Findings& findings,
+                   const std::vector<cause::Headline>& resolved);
+
+bool WasJudged(Database& database, RunNumber run);
+
+void MarkAccepted(Database& database, const std::string& id);
+bool WasAccepted(Database& database, const std::string& id);
+
+/// Erases the signals and diagnoses that may quote a column's values.
+void ScrubIncidents(Database& database, const std::string& node, const std::string& column);
+
+}  // namespace firedamp::store

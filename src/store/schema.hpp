@@ -1,0 +1,13 @@
+#pragma once
+
+#include "store/sqlite.hpp"
+
+namespace firedamp::store {
+
+inline constexpr int kFormat = 1;
+
+/// Creates the history if there is none. Throws Error if the file is cut short, is something else,
+/// or was written by a newer release.
+Database OpenHistory(const fs::path& file);
+
+}  // namespace firedamp::store
