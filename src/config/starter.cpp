@@ -32,22 +32,28 @@ constexpr Topic kTopics[] = {
 };
 
 // Scalars and lists are written as JSON, which is YAML too.
-std::string AsYaml(const std::string& key, const Json& value, const std::string& indent) {
+std::string YamlMember(const std::string& key, const Json& value, const std::string& indent) {
   if (!value.is_object() || value.empty()) return indent + key + ": " + Dump(value) + "\n";
   std::string text = indent + key + ":\n";
   for (const auto& [name, member] : value.items()) {
-    text += AsYaml(key == "nodes" && indent.empty() ? Dump(name) : name, member, indent + "  ");
+    text += YamlMember(key == "nodes" && indent.empty() ? Dump(name) : name, member, indent + "  ");
   }
   return text;
 }
 
 }  // namespace
 
+std::string AsYaml(const Json& settings) {
+  std::string text;
+  for (const auto& [key, value] : settings.items()) text += YamlMember(key, value, "");
+  return text;
+}
+
 std::string StarterFile(const Json& settings) {
   std::string text = "# Every key is optional. `firedamp config` shows what is in force.\n";
   for (const Topic& topic : kTopics) {
     text += std::string("\n# ") + topic.purpose + "\n";
-    text += settings.contains(topic.key) ? AsYaml(topic.key, settings[topic.key], "")
+    text += settings.contains(topic.key) ? YamlMember(topic.key, settings[topic.key], "")
                                          : "# " + ReplaceAll(topic.example, "\n", "\n# ") + "\n";
   }
   return text;

@@ -7,6 +7,9 @@
 
 namespace firedamp::config {
 
+/// Settings as the text of a firedamp.yml.
+std::string AsYaml(const Json& settings);
+
 /// A firedamp.yml that holds `settings`, and shows the commonest other keys as comments.
 std::string StarterFile(const Json& settings);
 

@@ -2,11 +2,13 @@
 
 from datetime import datetime, timedelta
 from difflib import get_close_matches
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from firedamp._host import HostError
 
 
+@cache
 def offset(zone: str, seconds: int) -> int:
     """How many seconds the zone's clocks are ahead of UTC at a Unix time."""
     names = {name.lower(): name for name in available_timezones()}

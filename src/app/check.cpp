@@ -1,0 +1,229 @@
+#include "app/check.hpp"
+
+#include <algorithm>
+
+#include "app/review.hpp"
+#include "app/survey.hpp"
+#include "core/clock.hpp"
+#include "core/text.hpp"
+#include "report/check_json.hpp"
+#include "report/check_text.hpp"
+#include "store/incidents.hpp"
+
+namespace firedamp::app {
+namespace {
+
+void OverrideConfig(const CheckOptions& options, config::Config& config) {
+  if (!options.memory_limit.empty()) config.memory_limit = options.memory_limit;
+  if (options.lookback_days) config.defaults.lookback_days = *options.lookback_days;
+  const auto& names = config::kBaselineNames;
+  if (const auto name = std::find(names.begin(), names.end(), options.baseline);
+      name != names.end()) {
+    config.baseline = static_cast<config::Baseline>(name - names.begin());
+  }
+}
+
+// A source that is declared but feeds nothing may be missing without making the run a partial one.
+bool IsPartial(const Review& review) {
+  return std::any_of(review.failures.begin(), review.failures.end(), [&](const auto& failure) {
+    const auto reads_it = [&](const cause::Node& node) { return Has(node.parents, failure.first); };
+    return review.graph.At(failure.first).kind != dbt::Kind::kSource ||
+           std::any_of(review.graph.nodes.begin(), review.graph.nodes.end(), reads_it);
+  });
+}
+
+Outcome DryRun(Watch& watch, const CheckOptions& options) {
+  const Survey survey(watch, ParseAsOf(options.as_of));
+  Json document = {{"queries", Json::array()}, {"not_measured", Json::array()}};
+  for (const auto& [id, plan] : survey.plans()) {
+    for (const std::string& sql : profile::Statements(watch.session().engine(), plan)) {
+      document["queries"].push_back(
+          {{"node", watch.manifest().Find(id)->name},
+           {"node_id", id},
+           {"sql", dbt::Redact(sql, watch.session().profile().Secrets())}});
+    }
+  }
+  for (const auto& [id, why] : survey.failures()) {
+    document["not_measured"].push_back(
+        report::GapJson(watch.manifest().Find(id)->name, id, "", why));
+  }
+  return {survey.failures().empty() ? kNothingFound : kCannotTell, document,
+          report::DryRunText(document)};
+}
+
+// Measures and writes a run, in the caller's transaction. Returns what the document says of it.
+Json RecordRun(Watch& watch, const CheckOptions& options, bool keep_observations, Review& review) {
+  const Stopwatch stopwatch;
+  const profile::Moment as_of = ParseAsOf(options.as_of);
+  store::History& history = watch.history();
+  Survey survey(watch, as_of);
+  review.graph = watch.BuildGraph(survey.columns());
+  review.run = history.AddRun(profile::Timestamp(as_of.seconds));
+  review.ledger = store::LoadLedger(history.database(), review.run.number);
+  for (const auto& [id, names] : survey.columns()) history.NoteColumns(review.graph.At(id), names);
+  const lineage::ColumnSet masked =
+      cause::MaskedColumns(review.graph, survey.columns(), watch.config());
+  survey.AvoidDays(masked);
+  std::map<std::string, Json> nodes;
+  survey.Measure([&](const std::string& id, profile::RelationProfile measured) {
+    ApplyMasks(masked, id, measured);
+    const cause::Node& node = review.graph.At(id);
+    cause::Observation observation =
+        history.Record(review.run.number, node, std::move(measured), review.ledger.HoldOn(id));
+    nodes[id] = report::ProfileJson(node, observation.current, survey.plans().at(id).day_reason,
+                                    !keep_observations);
+    if (keep_observations) review.observations[id] = std::move(observation);
+  });
+  review.failures = survey.failures();
+  if (nodes.empty()) {
+    Fail("Nothing could be measured. {}: {}", review.graph.At(review.failures.begin()->first).name,
+         review.failures.begin()->second);
+  }
+  for (const auto& [id, why] : review.failures) history.NoteFailure(review.run.number, id, why);
+  if (const int days = watch.config().retention_days; days > 0) {
+    history.Prune(profile::Timestamp(as_of.seconds - days * profile::kDay), review.graph,
+                  review.ledger);
+  }
+  Json document = {{"nodes", Json::array()}, {"seconds", stopwatch.Seconds()}};
+  for (const cause::Node& node : review.graph.nodes) {
+    if (nodes.contains(node.id)) document["nodes"].push_back(std::move(nodes[node.id]));
+  }
+  return document;
+}
+
+Json RunJson(Watch& watch, const Review& review) {
+  Json document = {{"run", review.run.number},
+                   {"as_of", review.run.as_of},
+                   {"project", watch.session().project().name},
+                   {"target", watch.session().profile().target_name},
+                   {"complete", !IsPartial(review)},
+                   {"not_measured", Json::array()}};
+  for (const auto& [id, why] : review.failures) {
+    document["not_measured"].push_back(report::GapJson(review.graph.At(id).name, id, "", why));
+  }
+  return document;
+}
+
+// Adds the findings to `document`, and saves it.
+Outcome Conclude(Watch& watch, const CheckOptions& options, const Review& review, Json document) {
+  document.update(RunJson(watch, review));
+  report::AddFindings(review.graph, review.findings, review.resolved, document);
+  const auto& severities = drift::kSeverityNames;
+  const auto least =
+      std::find(severities.begin(), severities.end(), options.fail_on) - severities.begin();
+  const bool fails = std::any_of(review.findings.incidents.begin(), review.findings.incidents.end(),
+                                 [&](const cause::Incident& incident) {
+                                   return static_cast<int>(incident.severity) >= least;
+                                 });
+  const bool can_tell = IsTrue(document, "complete") && document["nodes_judged"] > 0;
+  document["format"] = 1;
+  WriteFile(watch.session().MakeStateDir() / "check.json", Dump(document, 2) + "\n");
+  return {!can_tell ? kCannotTell : fails ? kFindings : kNothingFound, std::move(document)};
+}
+
+Outcome JudgeLatest(const Context& context, const CheckOptions& options) {
+  Watch watch(context, options.project);
+  OverrideConfig(options, watch.config());
+  Review review = LoadLatest(watch);
+  for (auto& [id, observation] : review.observations) {
+    if (options.as_of.empty()) break;
+    profile::RelationProfile& current = observation.current;
+    current.as_of =
+        profile::WallClock(context.host, ParseAsOf(options.as_of), current.layout.time_zone);
+  }
+  store::Transaction transaction(watch.history().database());
+  Judge(watch, review);
+  Outcome outcome = Conclude(watch, options, review, Json::object());
+  transaction.Commit();
+  return outcome;
+}
+
+}  // namespace
+
+Outcome RecordProfile(const Context& context, const CheckOptions& options) {
+  Watch watch(context, options.project);
+  OverrideConfig(options, watch.config());
+  if (options.dry_run) return DryRun(watch, options);
+  // To fail on findings, it has to look for them.
+  const bool judges = options.fail_on != "never";
+  store::Transaction transaction(watch.history().database());
+  Review review;
+  Outcome outcome{.document = RecordRun(watch, options, judges, review)};
+  if (judges) {
+    Judge(watch, review);
+    outcome = Conclude(watch, options, review, std::move(outcome.document));
+  } else {
+    outcome.document.update(RunJson(watch, review));
+    outcome.exit_code = IsPartial(review) ? kCannotTell : kNothingFound;
+  }
+  transaction.Commit();
+  outcome.text = report::ProfileText(outcome.document) +
+                 (judges ? "\n" + report::IncidentsText(outcome.document) : "");
+  return outcome;
+}
+
+Outcome ShowDrift(const Context& context, const CheckOptions& options) {
+  Outcome outcome = JudgeLatest(context, options);
+  outcome.text = report::SignalsText(outcome.document);
+  return outcome;
+}
+
+Outcome ShowCauses(const Context& context, const CheckOptions& options) {
+  Outcome outcome = JudgeLatest(context, options);
+  outcome.text = report::IncidentsText(outcome.document);
+  return outcome;
+}
+
+Outcome Check(const Context& context, const CheckOptions& options) {
+  Watch watch(context, options.project);
+  OverrideConfig(options, watch.config());
+  if (options.dry_run) return DryRun(watch, options);
+  store::Transaction transaction(watch.history().database());
+  Review review;
+  Json document = RecordRun(watch, options, true, review);
+  Judge(watch, review);
+  Outcome outcome = Conclude(watch, options, review, std::move(document));
+  transaction.Commit();
+  outcome.text = report::IncidentsText(outcome.document);
+  return outcome;
+}
+
+Outcome AcceptIncidents(const Context& context, const ProjectOptions& options,
+                        const std::vector<std::string>& which) {
+  Watch watch(context, options);
+  const store::Run run = watch.LatestRun();
+  store::Database& database = watch.history().database();
+  store::Transaction transaction(database);
+  if (!store::WasJudged(database, run.number)) {
+    Review review = LoadLatest(watch);
+    Judge(watch, review);
+  }
+  cause::Ledger ledger = store::LoadLedger(database, run.number);
+  const bool all = which.empty();
+  std::set<std::string> unmatched(which.begin(), which.end());
+  Json document = {{"accepted", Json::array()}};
+  std::vector<std::string> open;
+  for (const cause::Case& entry : ledger.cases) {
+    const cause::Headline& incident = entry.headline;
+    if (incident.state == cause::State::kAccepted) continue;
+    open.push_back(fmt::format("{} ({})", incident.id, incident.root));
+    bool chosen = all;
+    for (const std::string& name : {incident.id, incident.root, incident.root_id}) {
+      chosen |= Has(which, name);
+      unmatched.erase(name);
+    }
+    if (!chosen) continue;
+    store::MarkAccepted(database, incident.id);
+    cause::Accept(ledger, std::string(incident.id));
+    document["accepted"].push_back(report::HeadlineJson(incident));
+  }
+  if (!unmatched.empty()) {
+    Fail("No open incident has the id or root '{}'. {}", *unmatched.begin(),
+         open.empty() ? "None is open." : "These are open: " + ListSome(open, 10) + ".");
+  }
+  store::SaveLedger(database, run.number, ledger);
+  transaction.Commit();
+  return {kNothingFound, document, report::AcceptedText(document)};
+}
+
+}  // namespace firedamp::app

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/session.hpp"
+
+namespace firedamp::app {
+
+/// Empty fields leave the choice to firedamp.yml or the clock.
+struct CheckOptions {
+  ProjectOptions project;
+  std::string as_of;
+  std::string memory_limit;
+  std::optional<int> lookback_days;
+  bool dry_run = false;
+  std::string baseline;           ///< One of config::kBaselineNames.
+  std::string fail_on = "never";  ///< Or one of drift::kSeverityNames.
+};
+
+/// Measures the warehouse and records a run.
+Outcome RecordProfile(const Context& context, const CheckOptions& options);
+
+/// Judge the latest run, and show its signals, or its incidents.
+Outcome ShowDrift(const Context& context, const CheckOptions& options);
+Outcome ShowCauses(const Context& context, const CheckOptions& options);
+
+/// Records a run and judges it, all or nothing. The document is also saved as STATE/check.json.
+Outcome Check(const Context& context, const CheckOptions& options);
+
+/// Takes open incidents as the new normal: those with these ids or roots, or all if none is given.
+Outcome AcceptIncidents(const Context& context, const ProjectOptions& options,
+                        const std::vector<std::string>& which);
+
+}  // namespace firedamp::app

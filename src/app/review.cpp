@@ -1,0 +1,64 @@
+#include "app/review.hpp"
+
+#include "store/incidents.hpp"
+
+namespace firedamp::app {
+
+void ApplyMasks(const lineage::ColumnSet& masked, const std::string& id,
+                profile::RelationProfile& profile) {
+  std::vector<int> columns;
+  for (std::size_t i = 0; i < profile.layout.columns.size(); ++i) {
+    if (masked.contains({id, profile.layout.columns[i].name}))
+      columns.push_back(static_cast<int>(i));
+  }
+  profile::Mask(profile, columns);
+}
+
+Review LoadLatest(Watch& watch) {
+  Review review{watch.LatestRun()};
+  store::History& history = watch.history();
+  const cause::ColumnNames columns = history.ColumnNames();
+  review.graph = watch.BuildGraph(columns);
+  review.ledger = store::LoadLedger(history.database(), review.run.number - 1);
+  // A mask may be newer than the run.
+  const lineage::ColumnSet masked = cause::MaskedColumns(review.graph, columns, watch.config());
+  const std::map<std::string, std::string> failures = history.FailuresOf(review.run.number);
+  for (cause::Node& node : review.graph.nodes) {
+    const dbt::Node& entry = *watch.manifest().Find(node.id);
+    if (!watch.IsWatched(entry) || !watch.IsSelected(entry)) continue;
+    if (failures.contains(node.id)) review.failures[node.id] = failures.at(node.id);
+    std::optional<cause::Observation> observation =
+        history.Observe(review.run.number, node.id, review.ledger.HoldOn(node.id));
+    if (!observation) continue;
+    ApplyMasks(masked, node.id, observation->current);
+    if (observation->reference) ApplyMasks(masked, node.id, *observation->reference);
+    node.recipe = history.RecipeAt(review.run.number, node.id);
+    review.observations[node.id] = std::move(*observation);
+  }
+  return review;
+}
+
+void Judge(Watch& watch, Review& review) {
+  store::Database& database = watch.history().database();
+  review.findings =
+      cause::Investigate(review.graph, review.observations, watch.config(), review.ledger);
+  cause::RunFacts facts{review.run.number, review.run.as_of,
+                        watch.config().baseline == config::Baseline::kChangepoint};
+  for (const cause::Node& node : review.graph.nodes) {
+    if (watch.config().Watches(node.names) && !review.observations.contains(node.id))
+      facts.unseen.insert(node.id);
+  }
+  review.resolved = cause::Advance(review.ledger, review.findings, review.observations, facts);
+  // These were accepted after this run was first judged.
+  const auto accept_again = [&](const cause::Headline& incident) {
+    if (!store::WasAccepted(database, incident.id)) return false;
+    cause::Accept(review.ledger, incident.id);
+    return true;
+  };
+  std::erase_if(review.findings.incidents, accept_again);
+  std::erase_if(review.resolved, accept_again);
+  store::SaveLedger(database, review.run.number, review.ledger);
+  store::SaveIncidents(database, review.run.number, review.findings, review.resolved);
+}
+
+}  // namespace firedamp::app

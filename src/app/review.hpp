@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/watch.hpp"
+#include "cause/investigate.hpp"
+
+namespace firedamp::app {
+
+/// One recorded run, and what was made of it.
+struct Review {
+  store::Run run;
+  cause::Graph graph;
+  cause::Observations observations;
+  cause::Ledger ledger;  ///< As earlier runs left it; after Judge, as this one does.
+  /// Why a watched node is missing from the run, by its id.
+  std::map<std::string, std::string> failures;
+  cause::Findings findings;
+  std::vector<cause::Headline> resolved;
+};
+
+/// Reads the latest run back from the history. Throws Error if there is none.
+Review LoadLatest(Watch& watch);
+
+/// Finds the run's incidents, and writes them to the history, in the caller's transaction. Judging
+/// a run again replaces what was written before.
+void Judge(Watch& watch, Review& review);
+
+/// Masks the profile's columns that are among `masked`.
+void ApplyMasks(const lineage::ColumnSet& masked, const std::string& id,
+                profile::RelationProfile& profile);
+
+}  // namespace firedamp::app

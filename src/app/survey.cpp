@@ -1,0 +1,146 @@
+#include "app/survey.hpp"
+
+#include <algorithm>
+
+#include "core/clock.hpp"
+#include "core/interrupt.hpp"
+#include "core/parallel.hpp"
+#include "warehouse/deadline.hpp"
+
+namespace firedamp::app {
+namespace {
+
+constexpr int kMostConnections = 8;
+constexpr std::int64_t kLeastMemoryEach = 128'000'000;
+
+void AddWithAncestors(const dbt::Manifest& manifest, const std::string& id,
+                      std::set<std::string>& ids) {
+  const dbt::Node* node = manifest.Find(id);
+  if (node == nullptr || !ids.insert(id).second) return;
+  for (const std::string& parent : node->parents) AddWithAncestors(manifest, parent, ids);
+}
+
+}  // namespace
+
+profile::Moment ParseAsOf(const std::string& text) {
+  const std::optional<profile::Moment> moment =
+      profile::ParseMoment(text.empty() ? UtcNow() : text);
+  if (!moment) {
+    Fail(
+        "--as-of '{}' is not an ISO 8601 time. Write it as 2026-03-01, 2026-03-01T06:00 or "
+        "2026-03-01T06:00:00+01:00.",
+        text);
+  }
+  return *moment;
+}
+
+Survey::Survey(Watch& watch, const profile::Moment& as_of) : watch_(watch) {
+  Session& session = watch.session();
+  std::map<std::string, config::NodeSettings> wanted;
+  std::map<std::string, profile::Seconds> wall_clocks;
+  std::set<std::string> needed;
+  std::vector<const dbt::Node*> nodes = watch.StoredNodes();
+  for (const dbt::Node* node : nodes) {
+    if (!watch.IsWatched(*node) || !watch.IsSelected(*node)) continue;
+    const std::string& zone =
+        (wanted[node->id] = watch.config().For(profile::NamesOf(*node))).time_zone;
+    if (!wall_clocks.contains(zone))
+      wall_clocks[zone] = profile::WallClock(session.host(), as_of, zone);
+    AddWithAncestors(watch.manifest(), node->id, needed);
+  }
+  if (wanted.empty()) {
+    Fail(
+        "There is no source, seed, snapshot or model to watch. Check --select, and `include` and "
+        "`exclude` in {}.",
+        config::kFileName);
+  }
+  std::erase_if(nodes, [&](const dbt::Node* node) { return !needed.contains(node->id); });
+
+  const std::int64_t memory =
+      config::ParseMemoryLimit(watch.config().memory_limit, "--memory-limit");
+  const int workers = static_cast<int>(
+      std::min<std::int64_t>({session.threads(), kMostConnections, std::ssize(wanted),
+                              std::max<std::int64_t>(1, memory / kLeastMemoryEach)}));
+  // Half the memory is the engine's. A second thread lets one large table use an idle core.
+  resources_ = {std::max(session.threads() / workers, std::min(2, session.threads())),
+                memory / 2 / workers, session.MakeStateDir()};
+  for (int worker = 0; worker < workers; ++worker) {
+    connections_.push_back(session.engine().Connect(
+        session.host(), session.profile().target,
+        {.threads = resources_.threads,
+         .memory_limit =
+             fmt::format("{}KB", std::max(kLeastMemoryEach / 2, resources_.memory_bytes) / 1000),
+         .spill_folder = session.state_dir() / fmt::format("spill-{}", worker)}));
+  }
+
+  const warehouse::Engine& engine = session.engine();
+  ForEach(nodes, [&](const dbt::Node& node, warehouse::Connection& connection) {
+    const warehouse::Columns described = engine.Describe(connection, node.relation);
+    const std::lock_guard lock(mutex_);
+    for (const warehouse::Column& column : described) columns_[node.id].push_back(column.name);
+    const auto settings = wanted.find(node.id);
+    if (settings == wanted.end()) return;
+    plans_[node.id] = profile::MakePlan(node, described, settings->second,
+                                        wall_clocks.at(settings->second.time_zone));
+  });
+  std::erase_if(failures_, [&](const auto& failure) { return !wanted.contains(failure.first); });
+}
+
+void Survey::ForEach(const std::vector<const dbt::Node*>& nodes,
+                     const std::function<void(const dbt::Node&, warehouse::Connection&)>& job) {
+  std::vector<std::unique_ptr<warehouse::Deadline>> cancellers;
+  for (const auto& connection : connections_)
+    cancellers.push_back(std::make_unique<warehouse::Deadline>(*connection));
+  ParallelFor(
+      nodes.size(), static_cast<int>(connections_.size()), [&](int worker, std::size_t item) {
+        try {
+          job(*nodes[item], *connections_[worker]);
+        } catch (const warehouse::SqlError& error) {
+          ThrowIfInterrupted();
+          const bool out_of_memory = std::string_view(error.what()).starts_with("Out of Memory");
+          const std::lock_guard lock(mutex_);
+          failures_[nodes[item]->id] = fmt::format(
+              "It cannot be read. {} {}", watch_.Disclosable(error.what()),
+              out_of_memory ? "Raise --memory-limit." : "Build it, or exclude it in firedamp.yml.");
+        } catch (const Error& error) {
+          const std::lock_guard lock(mutex_);
+          failures_[nodes[item]->id] = error.what();
+        }
+      });
+}
+
+void Survey::AvoidDays(const lineage::ColumnSet& masked) {
+  for (auto& [id, plan] : plans_) {
+    if (!masked.contains({id, plan.layout.day_column})) continue;
+    plan.layout = {plan.layout.columns};
+    plan.day_reason = "its date comes from a masked column";
+    plan.scan_from = profile::kWhole;
+  }
+}
+
+void Survey::Measure(
+    const std::function<void(const std::string& id, profile::RelationProfile)>& take) {
+  std::vector<const dbt::Node*> nodes;
+  for (const auto& [id, plan] : plans_) nodes.push_back(watch_.manifest().Find(id));
+  Session& session = watch_.session();
+  const warehouse::Engine& engine = session.engine();
+  session.progress().Stage("Profiling", nodes.size());
+  // A failure to keep a profile is the whole run's, not that node's.
+  std::exception_ptr fatal;
+  ForEach(nodes, [&](const dbt::Node& node, warehouse::Connection& connection) {
+    if (const std::lock_guard lock(mutex_); fatal) return;
+    profile::RelationProfile measured =
+        profile::Measure(engine, connection, plans_.at(node.id), resources_);
+    const std::lock_guard lock(mutex_);
+    try {
+      if (!fatal) take(node.id, std::move(measured));
+    } catch (const Error&) {
+      fatal = std::current_exception();
+    }
+    session.progress().Step();
+  });
+  connections_.clear();  // So that the warehouse is free for a writer.
+  if (fatal) std::rethrow_exception(fatal);
+}
+
+}  // namespace firedamp::app

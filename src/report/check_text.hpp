@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "core/json.hpp"
+
+// Terminal views of the documents in check_json.hpp.
+namespace firedamp::report {
+
+std::string ProfileText(const Json& document);
+std::string DryRunText(const Json& document);
+std::string SignalsText(const Json& document);
+std::string IncidentsText(const Json& document);
+std::string AcceptedText(const Json& document);
+
+}  // namespace firedamp::report
