@@ -28,11 +28,19 @@ class HuntOptions(ReportOptions, total=False):
     expect_dead: int | None
     min_score: float | None
     baseline: PathLike | None
+    write_baseline: bool
     changed_since: str | None
+    verify: int | None
+    fresh: bool
+    timeout: float | None
+    memory_limit: str | None
 
 
 class CheckOptions(ReportOptions, total=False):
-    fail_on: Literal["warning", "high", "critical"] | None
+    fail_on: Literal["warning", "high", "critical", "never"] | None
+    baseline: Literal["auto", "previous", "changepoint"] | None
+    lookback_days: int | None
+    memory_limit: str | None
     as_of: datetime | str | None
 
 

@@ -104,6 +104,8 @@ class HuntResult(Result):
 
 @dataclass(frozen=True)
 class Incident:
+    id: str
+    state: str
     root: str
     root_id: str
     columns: list[str]

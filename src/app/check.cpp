@@ -108,6 +108,12 @@ Json RunJson(Watch& watch, const Review& review) {
 Outcome Conclude(Watch& watch, const CheckOptions& options, const Review& review, Json document) {
   document.update(RunJson(watch, review));
   report::AddFindings(review.graph, review.findings, review.resolved, document);
+  for (Json& incident : document["incidents"]) {
+    const dbt::Node* root = watch.manifest().Find(TextOf(incident, "root_id"));
+    const bool is_own = root != nullptr && root->package == watch.session().project().name;
+    incident["file"] = is_own ? Json(root->file) : Json();
+  }
+  document["fail_on"] = options.fail_on;
   const auto& severities = drift::kSeverityNames;
   const auto least =
       std::find(severities.begin(), severities.end(), options.fail_on) - severities.begin();

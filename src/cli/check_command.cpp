@@ -1,4 +1,5 @@
 #include "cli/check_options.hpp"
+#include "cli/report_files.hpp"
 
 namespace firedamp::cli {
 namespace {
@@ -9,7 +10,9 @@ Action DefineCheck(CLI::App& parser) {
   AddWatchOptions(parser, *options);
   AddMeasuringOptions(parser, *options);
   AddJudgingOptions(parser, *options);
-  return [options](const app::Context& context) { return app::Check(context, *options); };
+  return WithReportFiles(parser, options->project, [options](const app::Context& context) {
+    return app::Check(context, *options);
+  });
 }
 
 const Command kCheckCommand(20, "check",

@@ -21,6 +21,15 @@ constexpr CiRule kUnmeasuredRule = {"not-measured", "Not measured",
                                     "This was not measured, and counts neither way."};
 constexpr CiRule kOutcomeRule = {"outcome", "Outcome", "The run as a whole."};
 
+// Each part that is not empty, with a full stop.
+std::string Sentences(std::initializer_list<std::string> parts) {
+  std::vector<std::string> sentences;
+  for (const std::string& part : parts) {
+    if (!part.empty()) sentences.push_back(part.ends_with('.') ? part : part + ".");
+  }
+  return Join(sentences, " ");
+}
+
 int LineOf(const Json& entry) {
   const Json& line = Member(entry, "line");
   return line.is_number_integer() ? line.get<int>() : 0;
@@ -39,12 +48,13 @@ CiItem TestItem(const Json& test, bool run_fails) {
   const Json& reason = Member(test, "reason");
   if (status == "dead") {
     item.status = StatusOfFinding(test, run_fails);
-    item.message = fmt::format("It cannot fail ({}). {}", TextOf(reason, "kind"),
-                               TextOf(reason, "text") + " " + TextOf(reason, "advice"));
+    item.message =
+        Sentences({fmt::format("dead ({}): {}", TextOf(reason, "kind"), TextOf(reason, "text")),
+                   TextOf(reason, "advice")});
   } else if (status != "alive") {
     item.rule = &kUnmeasuredRule;
     item.status = ItemStatus::kSkipped;
-    item.message = fmt::format("It is {}. {}", status, TextOf(test, "why"));
+    item.message = fmt::format("{}: {}", status, TextOf(test, "why"));
   }
   return item;
 }
@@ -81,10 +91,10 @@ std::string IncidentMessage(const Json& incident) {
       fmt::format("{}, caused by {}", TextOf(incident, "severity"), TextOf(incident, "cause"));
   if (const std::string since = TextOf(incident, "since"); !since.empty())
     message += ", since " + since;
-  message += ". " + TextOf(Member(incident, "diagnosis"), "text");
+
   const std::vector<std::string> reached = Strings(Member(incident, "blast_radius"));
-  return reached.empty() ? message
-                         : fmt::format("{} It reaches {}.", message, ListSome(reached, 5));
+  return Sentences({message, TextOf(Member(incident, "diagnosis"), "text"),
+                    reached.empty() ? "" : "It reaches " + ListSome(reached, 5)});
 }
 
 void AddCheck(const Json& document, CiSummary& summary) {
