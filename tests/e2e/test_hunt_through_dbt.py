@@ -1,0 +1,58 @@
+"""What replay cannot reproduce goes through real dbt, and nothing else does."""
+
+import pytest
+from harness import firedamp, write_project
+
+PROJECT = {
+    "seeds/events.csv": "kind,day\na,2024-01-01\nb,2024-01-02\nc,2024-01-02\nd,2024-01-03\n",
+    "seeds/plain.csv": "v\n1\n2\n",
+    "seeds/schema.yml": """
+        seeds:
+          - {name: events, config: {event_time: day}}
+          - {name: plain, columns: [{name: v, data_tests: [not_null]}]}
+        """,
+    "models/in_python.py": """
+        def model(dbt, session):
+            return dbt.ref("events").project("kind")
+        """,
+    "models/listed.sql": """
+        {% set kinds = run_query('select kind from ' ~ ref('events')).columns[0] if execute else [] %}
+        select {{ 'null' if none in kinds else "'fine'" }} as kind
+        """,
+    "models/swept.sql": """
+        {{ config(materialized='table', post_hook='delete from {{ this }} where kind is null') }}
+        select kind from {{ ref('events') }}
+        """,
+    "models/batched.sql": """
+        {{ config(materialized='incremental', incremental_strategy='microbatch', event_time='day',
+                  begin='2024-01-01', batch_size='year') }}
+        select kind, day from {{ ref('events') }}
+        """,
+    "models/schema.yml": "models:\n"
+    + "".join(
+        f"  - {{name: {name}, columns: [{{name: kind, data_tests: [not_null: {{name: {name}_ok}}]}}]}}\n"
+        for name in ("in_python", "listed", "swept", "batched")
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    return write_project(tmp_path_factory.mktemp("routed"), PROJECT)
+
+
+def test_what_only_dbt_can_rebuild_gets_the_verdict_of_dbt(project):
+    result = firedamp("hunt", project, "--only", "blank_required:events.kind", "--json")
+    (corruption,) = result.json["corruptions"]
+    assert corruption["through_dbt"]
+    caught_by = [id.split(".")[2] for id in corruption["caught_by"]]
+    assert caught_by == ["batched_ok", "in_python_ok", "listed_ok"]
+
+
+def test_the_cost_is_stated_and_can_be_refused(project):
+    result = firedamp("hunt", project, "--dbt-minutes", 0, "--json")
+    report = result.json
+    assert (result.code, report["dead_canaries"], report["tables_corrupted"]) == (2, [], ["plain"])
+    assert "They would take about" in report["not_measured"][0]["why"]
+    assert sum("Rebuilt by real dbt" in note for note in report["notes"]) == 4
+    assert not any(each["through_dbt"] for each in report["corruptions"])
