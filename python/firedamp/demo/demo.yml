@@ -1,0 +1,29 @@
+# What `firedamp demo` shows, and what it must find to exit 0. All the data is generated.
+
+hunt:
+  project: shop
+  title: Tests that cannot fail
+  story: |
+    A small shop has a few models and ordinary dbt tests, all green. But green proves little if a
+    test could never turn red. `firedamp hunt` damages the raw data in a private copy, one way at
+    a time, and watches which tests notice.
+  dead_tests:
+    - not_null_orders_amount
+    - not_null_stg_orders_customer_id
+
+check:
+  project: taxi
+  rows: 100000
+  as_of: "2024-04-01 06:00"
+  title: Drift that no test sees
+  story: |
+    A taxi pipeline turns 100,000 generated trips into daily reports. `firedamp check` runs after
+    each `dbt build`, and profiles every column of every table.
+  change_story: Then March is loaded again, with distances in kilometres instead of miles.
+  change: >-
+    update raw.trips set trip_distance = round(trip_distance * 1.609344, 2)
+    where pickup_at >= date '2024-03-01'
+  incidents: [{root: trips, columns: [trip_distance], diagnosis: unit_change}]
+
+# The projects that hold a benchmark.yml, in the order that `firedamp eval` runs them.
+benchmarks: [taxi, market]

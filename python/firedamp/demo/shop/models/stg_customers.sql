@@ -1,0 +1,2 @@
+select id as customer_id, tier
+from {{ ref('raw_customers') }}

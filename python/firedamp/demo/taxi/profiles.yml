@@ -1,0 +1,6 @@
+taxi:
+  target: dev
+  outputs:
+    dev:
+      type: duckdb
+      path: taxi.duckdb

@@ -1,0 +1,17 @@
+#include "app/demo.hpp"
+#include "cli/command.hpp"
+
+namespace firedamp::cli {
+namespace {
+
+Action DefineDemo(CLI::App& parser) {
+  auto folder = std::make_shared<fs::path>();
+  AddPath(parser, "dir", *folder,
+          "Where to leave the two projects (default: a new temporary folder)");
+  return [folder](const app::Context& context) { return app::Demo(context, *folder); };
+}
+
+const Command kDemo(42, "demo", "See `hunt` and `check` at work on two small projects", DefineDemo);
+
+}  // namespace
+}  // namespace firedamp::cli

@@ -1,0 +1,60 @@
+#include "report/demo_text.hpp"
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "report/check_text.hpp"
+#include "report/hunt_text.hpp"
+
+namespace firedamp::report {
+namespace {
+
+std::string Opening(int number, const Json& act) {
+  const std::string title = fmt::format("{}. {}", number, TextOf(act, "title"));
+  return fmt::format("\n{}\n{}\n{}\n", title, std::string(title.size(), '='), TextOf(act, "story"));
+}
+
+std::string Transcript(const std::string& command, const std::string& output) {
+  std::string text = fmt::format("  $ {}\n", command);
+  for (const std::string& line : Split(Trim(output), '\n'))
+    text += line.empty() ? "\n" : "  " + line + "\n";
+  return text + "\n";
+}
+
+std::string Closing(const Json& act, const std::string& success) {
+  return IsTrue(act, "as_planted") ? success + "\n"
+                                   : "THE DEMO FAILED: that is not what was planted. Please report "
+                                     "it, with this output.\n";
+}
+
+std::string HuntAct(const Json& act) {
+  const Json& result = act["result"];
+  return Opening(1, act) + Transcript("firedamp hunt", HuntText(result)) +
+         Closing(act, fmt::format("{} would stay green whatever arrived. Firedamp shows the SQL "
+                                  "that disarms each.",
+                                  Count(result["dead_canaries"].size(), "test")));
+}
+
+std::string CheckAct(const Json& act) {
+  const int before = act["incidents_before"];
+  return Opening(2, act) +
+         fmt::format(
+             "The first check finds {}.\n{}\ndbt builds it again, and {} of its {} pass.\n\n",
+             before == 0 ? "nothing wrong" : Count(before, "incident"), TextOf(act, "change"),
+             TextOf(act, "tests_passed"), Count(act["tests"], "test")) +
+         Transcript("firedamp check", IncidentsText(act["result"])) +
+         Closing(act,
+                 "Firedamp names the source column, and not the reports that only pass the "
+                 "change on.");
+}
+
+}  // namespace
+
+std::string DemoText(const Json& demo) {
+  std::string text = HuntAct(demo["hunt"]) + CheckAct(demo["check"]) +
+                     fmt::format("\nNext\n====\nBoth projects are in {}, to read and to change.\n",
+                                 TextOf(demo, "folder"));
+  text += "In a dbt project of your own, run `firedamp hunt`. It never writes to your data.\n";
+  return text;
+}
+
+}  // namespace firedamp::report
