@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "app/eval.hpp"
 #include "app/hunting_ground.hpp"
 #include "app/proof.hpp"
 #include "core/clock.hpp"
@@ -126,6 +127,7 @@ Outcome Hunt(Session& session, const HuntOptions& options) {
   }
   Json report = hunt::Conclude(hunt.measured);
   if (how.shards > 1) report["shard"] = std::move(shard);
+  if (options.with_monitor) AddMonitorToHunt(session, ground, how.catalogue, report);
   if (how.verify > 0) report["verified"] = hunt.verified;
   report["files_digest"] = files_digest;
   report["seconds"] = clock.Seconds();

@@ -34,6 +34,7 @@ struct HuntOptions {
   std::size_t verify = 0;
   double dbt_minutes = 30;
   bool no_prune = false;
+  bool with_monitor = false;
   SandboxOptions sandbox;
   PolicyOptions policy;
 };

@@ -49,6 +49,10 @@ void AddHuntOptions(CLI::App& parser, app::HuntOptions& hunt) {
                   "The most to spend on what only dbt can rebuild (default: 30)")
       ->check(CLI::Range(0.0, 1e6));
   parser.add_flag("--no-prune", hunt.no_prune, "Rebuild even what reads no damaged column");
+  parser
+      .add_flag("--with-monitor", hunt.with_monitor,
+                "Also find out which of the misses `firedamp check` would notice")
+      ->excludes("--shard", "--only");
   AddSandboxOptions(parser, hunt.sandbox);
   AddPolicyOptions(parser, hunt.policy);
 }

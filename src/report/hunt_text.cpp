@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "report/eval_text.hpp"
 
 namespace firedamp::report {
 namespace {
@@ -184,7 +185,7 @@ std::string HuntText(const Json& report) {
   if (report["scope"] == "selection") text += "Only the selected tests were judged.\n";
   if (report["scope"] == "shard")
     text += "This is one shard. Give the JSON reports of all to `firedamp merge`.\n";
-  text += DeadTests(report) + Misses(report) + WhatWasNotCounted(report);
+  text += DeadTests(report) + Misses(report) + MonitorText(report) + WhatWasNotCounted(report);
   std::vector<std::string> closing = Strings(report["notes"]);
   if (report.contains("verified"))
     closing.push_back(fmt::format("Run again through dbt to verify replay: {}.",

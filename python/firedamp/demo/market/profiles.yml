@@ -1,0 +1,6 @@
+market:
+  target: dev
+  outputs:
+    dev:
+      type: duckdb
+      path: market.duckdb

@@ -1,0 +1,243 @@
+#include "eval/monitor.hpp"
+
+#include <mutex>
+
+#include "core/hash.hpp"
+#include "core/interrupt.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "dbt/code_digest.hpp"
+#include "profile/profiler.hpp"
+#include "sandbox/discover.hpp"
+
+namespace firedamp::eval {
+namespace {
+
+using sandbox::Unit;
+using sandbox::UnitId;
+
+// A seed may also be a source. A file that a model reads for itself is no node at all.
+std::set<const dbt::Node*> NodesOf(const Unit& unit) {
+  std::set<const dbt::Node*> nodes(unit.sources.begin(), unit.sources.end());
+  if (unit.node != nullptr && unit.node->id == unit.id && !unit.IsTest() &&
+      !unit.node->IsEphemeral()) {
+    nodes.insert(unit.node);
+  }
+  return nodes;
+}
+
+template <typename Columns>
+std::vector<std::string> NamesIn(const Columns& columns) {
+  std::vector<std::string> names;
+  for (const auto& column : columns) names.push_back(column.name);
+  return names;
+}
+
+std::string FirstLine(const std::string& message) { return OneLine(Split(message, '\n')[0], 200); }
+
+std::string TroubleIn(const sandbox::Pipeline& pipeline, const sandbox::Trial& trial) {
+  if (!trial.refused.empty()) return "the engine refused it: " + FirstLine(trial.refused);
+  if (trial.needs_dbt) return "only dbt can rebuild " + pipeline[*trial.needs_dbt].name;
+  if (trial.timed_out) return pipeline[*trial.timed_out].name + " timed out";
+  return trial.errors.empty() ? "" : "it broke " + pipeline[trial.errors.begin()->first].name;
+}
+
+profile::Plan OnlyColumns(profile::Plan plan, const std::set<std::size_t>& kept) {
+  const warehouse::Columns columns = std::exchange(plan.columns, {});
+  const std::vector<profile::Column> layout = std::exchange(plan.layout.columns, {});
+  for (const std::size_t at : kept) {
+    plan.columns.push_back(columns[at]);
+    plan.layout.columns.push_back(layout[at]);
+  }
+  return plan;
+}
+
+profile::RelationProfile Patched(profile::RelationProfile whole,
+                                 const profile::RelationProfile& part,
+                                 const std::set<std::size_t>& positions) {
+  for (auto& [bucket, slice] : whole.slices) {
+    profile::Slice patched = *slice;
+    auto measured = part.slices.at(bucket)->columns.begin();
+    for (const std::size_t at : positions) patched.columns[at] = *measured++;
+    slice = std::make_shared<const profile::Slice>(std::move(patched));
+  }
+  return whole;
+}
+
+}  // namespace
+
+Monitor::Monitor(sandbox::Sandbox& sandbox, config::Config config, const profile::Moment& as_of,
+                 Progress& progress)
+    : sandbox_(sandbox), config_(std::move(config)) {
+  // A search of all history would report the same old shifts after every experiment.
+  if (config_.baseline == config::Baseline::kChangepoint)
+    config_.baseline = config::Baseline::kAuto;
+  ChooseWhatToWatch(as_of);
+  for (const auto& [id, code] : dbt::DigestCode(sandbox.copy().host(), sandbox.copy().project(),
+                                                sandbox.baseline().manifest))
+    code_[id] = code.Whole();
+  graph_ = GraphOf(columns_, {});
+  masked_ = cause::MaskedColumns(graph_, columns_, config_);
+
+  progress.Stage("Profiling the clean data", watched_.size());
+  std::mutex mutex;
+  ParallelFor(watched_.size(), sandbox.threads(), [&](int worker, std::size_t at) {
+    const Watched& watched = watched_[at];
+    const Unit& unit = sandbox.pipeline()[watched.unit];
+    try {
+      auto measured = Measure(worker, watched, PlanFor(watched, unit.clean, unit.columns), 1);
+      const std::lock_guard lock(mutex);
+      clean_[watched.node->id] = std::move(measured);
+    } catch (const Error& error) {
+      ThrowIfInterrupted();
+      const std::lock_guard lock(mutex);
+      blind_spots_[unit.name] = "it cannot be profiled: " + FirstLine(error.what());
+    }
+    progress.Step();
+  });
+  std::erase_if(watched_, [&](const Watched& each) { return !clean_.contains(each.node->id); });
+}
+
+void Monitor::ChooseWhatToWatch(const profile::Moment& as_of) {
+  const sandbox::Pipeline& pipeline = sandbox_.pipeline();
+  for (const dbt::Node* node : sandbox_.baseline().manifest.InOrder()) {
+    const bool is_built = node->HoldsData() && node->kind != dbt::Kind::kSource;
+    if (is_built && !pipeline.by_id.contains(node->id) && !node->IsEphemeral())
+      blind_spots_[node->name] = "dbt could not build it";
+  }
+  for (UnitId id = 0; id < pipeline.units.size(); ++id) {
+    const Unit& unit = pipeline[id];
+    if (unit.IsTest()) continue;
+    const bool parents_replay = std::ranges::all_of(
+        unit.parents, [&](UnitId parent) { return replayable_.contains(parent); });
+    if (unit.IsInput() || (parents_replay && unit.needs_dbt.empty())) replayable_.insert(id);
+    for (const dbt::Node* node : NodesOf(unit)) {
+      columns_[node->id] = NamesIn(unit.columns);
+      const config::Names names = profile::NamesOf(*node);
+      if (!config_.Watches(names)) continue;
+      if (unit.columns.empty() || !replayable_.contains(id)) {
+        blind_spots_[unit.name] = unit.columns.empty() ? "it cannot be read outside dbt"
+                                  : parents_replay ? "only dbt can rebuild it: " + unit.needs_dbt
+                                                   : "it reads what only dbt can rebuild";
+        continue;
+      }
+      const config::NodeSettings settings = config_.For(names);
+      watched_.push_back({id, node, settings,
+                          profile::WallClock(sandbox_.copy().host(), as_of, settings.time_zone)});
+    }
+  }
+}
+
+const dbt::Node* Monitor::NodeOf(UnitId unit) const {
+  const dbt::Node* found = nullptr;
+  for (const Watched& watched : watched_) {
+    if (watched.unit == unit && (found == nullptr || watched.node->id < found->id))
+      found = watched.node;
+  }
+  return found;
+}
+
+cause::Graph Monitor::GraphOf(const cause::ColumnNames& columns,
+                              const std::map<UnitId, std::string>& new_code) const {
+  dbt::Manifest manifest = sandbox_.baseline().manifest;
+  std::map<std::string, std::string> code = code_;
+  for (const auto& [unit, sql] : new_code) {
+    const std::string& id = sandbox_.pipeline()[unit].id;
+    manifest.nodes.at(id).compiled_code = sql;
+    code[id] = Digest(sql);
+  }
+  return cause::BuildGraph(sandbox_.copy().host(), sandbox_.engine().name(), manifest, code,
+                           columns, {});
+}
+
+profile::Plan Monitor::PlanFor(const Watched& watched, const std::string& relation,
+                               const warehouse::Columns& columns) const {
+  profile::Plan plan = profile::MakePlan(*watched.node, columns, watched.settings, watched.as_of);
+  plan.relation = relation;
+  plan.scan_from = profile::kWhole;
+  return plan;
+}
+
+profile::RelationProfile Monitor::Measure(int worker, const Watched& watched,
+                                          const profile::Plan& plan, int threads) const {
+  profile::RelationProfile measured =
+      profile::Measure(sandbox_.engine(), sandbox_.replayer(worker).connection(), plan,
+                       {threads, config::ParseMemoryLimit(config_.memory_limit, "memory_limit")});
+  std::vector<int> masked;
+  for (std::size_t at = 0; at < plan.columns.size(); ++at) {
+    if (masked_.contains({watched.node->id, plan.columns[at].name}))
+      masked.push_back(static_cast<int>(at));
+  }
+  profile::Mask(measured, masked);
+  return measured;
+}
+
+profile::RelationProfile Monitor::MeasureAgain(int worker, const Watched& watched,
+                                               const sandbox::Damage& damage, int threads) const {
+  sandbox::Replayer& replayer = sandbox_.replayer(worker);
+  const std::string relation = replayer.RelationOf(watched.unit);
+  const profile::Plan plan =
+      PlanFor(watched, relation, sandbox_.engine().Describe(replayer.connection(), relation));
+  // Every column's metrics depend on the day column, and on the first, which they are paired with.
+  const std::size_t day = std::max(0, plan.layout.Find(plan.layout.day_column));
+  if (damage.rows || damage.columns.contains(0) || damage.columns.contains(day))
+    return Measure(worker, watched, plan, threads);
+  std::set<std::size_t> needed = damage.columns;
+  needed.insert({0, day});
+  return Patched(clean_.at(watched.node->id),
+                 Measure(worker, watched, OnlyColumns(plan, needed), threads), needed);
+}
+
+sandbox::Request Monitor::RequestFor(const Experiment& experiment) const {
+  const sandbox::Pipeline& pipeline = sandbox_.pipeline();
+  sandbox::Request request{.edits = experiment.edits, .scope = replayable_};
+  for (const auto& [unit, sql] : experiment.new_code)
+    request.edits.push_back({unit, sandbox::TemplateOf(pipeline, sql)});
+  if (experiment.thorough || !experiment.new_code.empty() || request.edits.empty()) {
+    std::set<UnitId> edited;
+    for (const sandbox::Edit& edit : request.edits) edited.insert(edit.unit);
+    request.rebuild = edited.empty() ? replayable_ : pipeline.Downstream(edited);
+    request.prune = false;
+  }
+  return request;
+}
+
+Aftermath Monitor::Plant(int worker, const Experiment& experiment) const {
+  const sandbox::Pipeline& pipeline = sandbox_.pipeline();
+  const sandbox::Request request = RequestFor(experiment);
+  sandbox::Replayer& replayer = sandbox_.replayer(worker);
+  const sandbox::Trial trial = replayer.Run(request);
+  Aftermath aftermath{trial.changed, TroubleIn(pipeline, trial), clean_};
+  if (!aftermath.trouble.empty()) return aftermath;
+
+  sandbox::Damages damages;
+  for (const sandbox::Edit& edit : request.edits) damages[edit.unit] = edit.at_most;
+  for (const UnitId unit : request.rebuild) damages[unit].rows = true;
+  damages = pipeline.Spread(std::move(damages));
+  cause::ColumnNames columns = columns_;
+  for (const Watched& watched : watched_) {
+    const Unit& unit = pipeline[watched.unit];
+    const sandbox::Damage& damage = damages[watched.unit];
+    if (replayer.RelationOf(watched.unit) == unit.clean || !damage.Any()) continue;
+    profile::RelationProfile& profile = aftermath.profiles[watched.node->id];
+    try {
+      profile = MeasureAgain(worker, watched, damage, experiment.threads);
+    } catch (const warehouse::SqlError& error) {
+      ThrowIfInterrupted();
+      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+      return {trial.changed, "it broke " + unit.name};  // A view fails only when it is read.
+    }
+    aftermath.changed |= profile.layout != clean_.at(watched.node->id).layout;
+    columns[watched.node->id] = NamesIn(profile.layout.columns);
+  }
+  if (columns != columns_ || !experiment.new_code.empty())
+    aftermath.graph = GraphOf(columns, experiment.new_code);
+  return aftermath;
+}
+
+Alarms Monitor::AlarmsAfter(const Aftermath& aftermath) const {
+  return AlarmsBetween(clean(), {aftermath.graph ? *aftermath.graph : graph_, aftermath.profiles},
+                       config_);
+}
+
+}  // namespace firedamp::eval

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "core/json.hpp"
+
+namespace firedamp::report {
+
+/// Each suite's score, its breakdowns, and every case that failed.
+std::string BenchmarkText(const Json& benchmark);
+
+/// What the monitor would catch in a project, how small a change it sees, and its past alarms.
+std::string EvalText(const Json& evaluation);
+
+/// What `hunt --with-monitor` adds to a hunt's summary. Empty for any other hunt.
+std::string MonitorText(const Json& hunt);
+
+}  // namespace firedamp::report
