@@ -12,7 +12,7 @@ LAYERS = [
     ["notify"],
     ["report"],
     ["store"],
-    ["eval"],
+    ["eval", "suggest"],
     ["hunt", "proof", "cause"],
     ["faults"],
     ["drift"],

@@ -44,6 +44,12 @@ void ConsoleProgress::Step() {
   if (since_drawn_.Seconds() >= (terminal_ ? 0.08 : 10)) Draw();
 }
 
+void ConsoleProgress::Note(std::string_view message) {
+  const std::lock_guard lock(mutex_);
+  Erase();
+  if (!quiet_) ToStandardError(Printable(message) + "\n");
+}
+
 void ConsoleProgress::Warn(std::string_view message) {
   const std::lock_guard lock(mutex_);
   Erase();

@@ -19,6 +19,7 @@ class ConsoleProgress : public Progress {
 
   void Stage(std::string_view title, std::size_t steps) override;
   void Step() override;
+  void Note(std::string_view message) override;
   void Warn(std::string_view message) override;
 
  private:

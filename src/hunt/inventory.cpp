@@ -62,14 +62,14 @@ void NoteHowModelsAreJudged(const sandbox::Pipeline& pipeline, Measurements& mea
     measured.notes.push_back(fmt::format("{}: {}.", how, ListSome(names, 5)));
 }
 
-void RefuseIfNothingToMeasure(const Measurements& measured) {
+void RefuseIfNothingToMeasure(const Measurements& measured, bool needs_tests) {
   std::string broken;
   for (const Note& note : measured.broken) broken += fmt::format("\n  {}: {}", note.node, note.why);
   if (!broken.empty()) broken = " dbt could not build:" + broken;
-  if (measured.tests.empty())
+  if (needs_tests && measured.tests.empty())
     Fail("There are no data tests to judge. Add some to the project, or widen the selection.{}",
          broken);
-  if (std::ranges::count(measured.tests, true, &TestResult::is_green) == 0) {
+  if (needs_tests && std::ranges::count(measured.tests, true, &TestResult::is_green) == 0) {
     Fail(
         "No test passes on clean data, so none can be seen to fail. Get `dbt build` green first "
         "({}: {}).{}",
@@ -85,7 +85,8 @@ void RefuseIfNothingToMeasure(const Measurements& measured) {
 
 }  // namespace
 
-Measurements TakeInventory(sandbox::Sandbox& sandbox, const std::vector<sandbox::UnitId>& inputs) {
+Measurements TakeInventory(sandbox::Sandbox& sandbox, const std::vector<sandbox::UnitId>& inputs,
+                           bool needs_tests) {
   const sandbox::Pipeline& pipeline = sandbox.pipeline();
   const dbt::Manifest& manifest = sandbox.baseline().manifest;
   const std::optional<std::set<std::string>> selected = sandbox.Selected();
@@ -107,7 +108,7 @@ Measurements TakeInventory(sandbox::Sandbox& sandbox, const std::vector<sandbox:
     (was_wanted ? measured.not_measured : measured.left_out).push_back({each.name, each.why});
   }
   NoteHowModelsAreJudged(pipeline, measured);
-  RefuseIfNothingToMeasure(measured);
+  RefuseIfNothingToMeasure(measured, needs_tests);
   return measured;
 }
 

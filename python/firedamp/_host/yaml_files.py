@@ -34,8 +34,11 @@ def outline(path: str) -> Any:
 
     A mapping has `members`, as [key, value] pairs, a sequence `items`, and a scalar `text`.
     """
-    text = _read(path)
-    parse(text, path)
+    return outline_text(_read(path), path)
+
+
+def outline_text(text: str | bytes, where: str) -> Any:
+    parse(text, where)
     return _placed(yaml.compose(text, yaml.CSafeLoader))
 
 
@@ -80,6 +83,7 @@ def _placed(node: Any) -> Any:
     if node is None:
         return None
     place = {"line": node.start_mark.line, "column": node.start_mark.column}
+    place |= {"end_line": node.end_mark.line, "end_column": node.end_mark.column}
     if isinstance(node, yaml.ScalarNode):
         return {**place, "text": node.value}
     place["flow"] = bool(node.flow_style)

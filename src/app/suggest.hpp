@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/hunt.hpp"
+
+namespace firedamp::app {
+
+struct SuggestOptions {
+  std::string catalogue = "full";
+  std::optional<std::size_t> limit;  ///< The most tests to suggest.
+  double dbt_minutes = HuntOptions().dbt_minutes;
+  SandboxOptions sandbox;
+};
+
+/// The text is a patch. Having one is no finding, so that `suggest > file && git apply file` works.
+Outcome Suggest(Session& session, const SuggestOptions& options);
+
+}  // namespace firedamp::app

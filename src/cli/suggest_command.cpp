@@ -1,0 +1,37 @@
+#include "app/suggest.hpp"
+#include "cli/sandbox_options.hpp"
+
+namespace firedamp::cli {
+namespace {
+
+Action DefineSuggest(CLI::App& parser) {
+  struct Arguments {
+    app::ProjectOptions project;
+    app::SuggestOptions suggest;
+  };
+  auto arguments = std::make_shared<Arguments>();
+  app::SuggestOptions& suggest = arguments->suggest;
+  AddProjectOptions(parser, arguments->project);
+  parser.add_option("--catalogue", suggest.catalogue, "Whose misses to close (default: full)")
+      ->check(CLI::IsMember({"full", "classic"}));
+  parser
+      .add_option("--limit", suggest.limit,
+                  "The most tests to suggest (default: 10, or up to 30 to halve the misses)")
+      ->check(CLI::Range(1, 10'000));
+  parser
+      .add_option("--dbt-minutes", suggest.dbt_minutes,
+                  "The most to spend on what only dbt can rebuild (default: 30)")
+      ->check(CLI::Range(0.0, 1e6));
+  AddSandboxOptions(parser, suggest.sandbox);
+  return [arguments](const app::Context& context) {
+    app::Session session(context, arguments->project);
+    return app::Suggest(session, arguments->suggest);
+  };
+}
+
+const Command kSuggest(12, "suggest",
+                       "Print a patch that adds the tests that close the most misses",
+                       DefineSuggest);
+
+}  // namespace
+}  // namespace firedamp::cli

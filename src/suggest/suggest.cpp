@@ -1,0 +1,127 @@
+#include "suggest/suggest.hpp"
+
+#include "hunt/conclude.hpp"
+#include "hunt/corruptions.hpp"
+#include "hunt/inventory.hpp"
+#include "hunt/policy.hpp"
+#include "sandbox/dependence.hpp"
+#include "suggest/choose.hpp"
+#include "suggest/patch.hpp"
+#include "suggest/survey.hpp"
+#include "suggest/trials.hpp"
+
+namespace firedamp::suggest {
+namespace {
+
+std::set<std::string> MissesIn(const Json& report) {
+  std::set<std::string> missed;
+  for (const Json& corruption : Member(report, "corruptions")) {
+    if (TextOf(corruption, "verdict") == "SURVIVED" && !IsTrue(corruption, "waived"))
+      missed.insert(TextOf(corruption, "id"));
+  }
+  return missed;
+}
+
+Json IdentityOf(const Json& report) {
+  return {{"catalogue", Member(report, "catalogue")},
+          {"catalogue_version", Member(report, "catalogue_version")},
+          {"missed", MissesIn(report)}};
+}
+
+Offer OfferOf(const Candidate& candidate, std::set<std::size_t> closes, const Patch& patch) {
+  // Most tests pass on NULL, so a column that is tested looks safer than it is.
+  const bool mends_a_test = candidate.kind == "not_null" && candidate.column->is_tested;
+  const Subject& parent = candidate.parent != nullptr ? *candidate.parent : *candidate.subject;
+  return {.closes = std::move(closes),
+          .bonus = mends_a_test ? 3 : 0,
+          .preference = candidate.subject->preference + parent.preference +
+                        (patch.HasGenericFor(candidate) ? 100 : 0)};
+}
+
+Json Describe(const Candidate& candidate, const Written& written) {
+  return {{"name", written.name},
+          {"kind", candidate.kind},
+          {"claim", candidate.claim},
+          {"node", candidate.subject->name},
+          {"column", candidate.column != nullptr ? Json(candidate.column->name()) : Json()},
+          {"form", written.is_generic ? "generic" : "singular"},
+          {"file", written.file},
+          {"text", written.text}};
+}
+
+Json CloseMisses(sandbox::Sandbox& sandbox, Progress& progress,
+                 const std::vector<Subject>& subjects, const std::vector<hunt::Planned>& misses,
+                 std::optional<std::size_t> limit) {
+  const std::vector<Candidate> candidates =
+      Propose(subjects, sandbox::JoinsBetweenInputs(sandbox.pipeline()));
+  const auto closes = TryCandidates(sandbox, progress, candidates, misses);
+  Patch patch(sandbox.copy().host(), sandbox.copy().project(), sandbox.baseline().manifest);
+  std::vector<Offer> offers;
+  std::set<std::size_t> closable;
+  for (std::size_t at = 0; at < candidates.size(); ++at) {
+    closable.insert(closes[at].begin(), closes[at].end());
+    offers.push_back(closes[at].empty() ? Offer() : OfferOf(candidates[at], closes[at], patch));
+  }
+  std::vector<int> harms;
+  std::set<std::string> open;
+  for (const hunt::Planned& miss : misses) {
+    harms.push_back(faults::HarmOf(miss.result.name));
+    open.insert(miss.result.id);
+  }
+  Json tests = Json::array();
+  for (const std::size_t at : Choose(offers, harms, limit)) {
+    Json& test = tests.emplace_back(Describe(candidates[at], patch.Add(candidates[at])));
+    for (const std::size_t miss : closes[at]) {
+      test["closes"].push_back(misses[miss].result.id);
+      open.erase(misses[miss].result.id);
+      closable.erase(miss);
+    }
+  }
+  return {{"patch", patch.Diff()},
+          {"tests", tests},
+          {"still_missed", open},
+          {"closable", closable.size()}};
+}
+
+}  // namespace
+
+Json Suggest(sandbox::Sandbox& sandbox, hunt::Memo& memo, Progress& progress,
+             const config::Config& config, const hunt::Options& how,
+             std::optional<std::size_t> limit) {
+  const std::vector<sandbox::UnitId> inputs = hunt::InputsToCorrupt(sandbox);
+  hunt::Hunt hunt{hunt::TakeInventory(sandbox, inputs, /*needs_tests=*/false)};
+  hunt.measured.catalogue = how.catalogue == faults::Catalogue::kClassic ? "classic" : "full";
+  progress.Stage("Planning", 0);
+  std::vector<hunt::Planned> plan =
+      hunt::MakePlan(sandbox, memo, inputs, how.catalogue).corruptions;
+  hunt::RunCorruptions(sandbox, memo, progress, how, plan, hunt);
+  Json report = hunt::Conclude(hunt.measured);
+  hunt::ApplyPolicy({.waivers = config.waivers}, report);
+  const std::set<std::string> missed = MissesIn(report);
+  std::erase_if(plan, [&](const hunt::Planned& each) { return !missed.contains(each.result.id); });
+
+  progress.Stage("Looking at what the data holds", 0);
+  const std::vector<Subject> subjects =
+      missed.empty() ? std::vector<Subject>() : SurveySubjects(sandbox, config, inputs);
+  Json document = CloseMisses(sandbox, progress, subjects, plan, limit);
+  const std::size_t counted = report["mutations_caught"].get<std::size_t>() + missed.size();
+  for (const auto& [when, misses] :
+       {std::pair{"before", missed.size()}, {"after", document["still_missed"].size()}}) {
+    document[fmt::format("misses_{}", when)] = misses;
+    document[fmt::format("miss_rate_{}", when)] =
+        counted == 0 ? Json() : Json(static_cast<double>(misses) / static_cast<double>(counted));
+  }
+  document["corruptions"] = counted;
+  document["hunt"] = IdentityOf(report);
+  for (const char* key : {"coverage_complete", "not_measured", "tables_untouched", "broken_models"})
+    document[key] = report[key];
+  return document;
+}
+
+bool BelongsTo(const Json& suggestions, const Json& hunt_report) {
+  Json identity = IdentityOf(hunt_report);
+  identity["files_digest"] = Member(hunt_report, "files_digest");
+  return identity == Member(suggestions, "hunt");
+}
+
+}  // namespace firedamp::suggest

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "config/config.hpp"
+#include "hunt/hunt.hpp"
+
+namespace firedamp::suggest {
+
+/// Where each run saves its document, in the state folder.
+inline constexpr const char* kFileName = "suggest.json";
+
+/// Finds the misses as a hunt with `how` does, and returns the tests that close the most of them,
+/// with the patch that adds those and the miss rate before and after.
+Json Suggest(sandbox::Sandbox& sandbox, hunt::Memo& memo, Progress& progress,
+             const config::Config& config, const hunt::Options& how,
+             std::optional<std::size_t> limit);
+
+/// Whether saved suggestions answer this report of a hunt: the same files and the same misses.
+bool BelongsTo(const Json& suggestions, const Json& hunt_report);
+
+}  // namespace firedamp::suggest

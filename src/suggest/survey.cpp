@@ -1,0 +1,239 @@
+#include "suggest/survey.hpp"
+
+#include "core/clock.hpp"
+#include "core/interrupt.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "hunt/masking.hpp"
+#include "sandbox/dependence.hpp"
+
+namespace firedamp::suggest {
+namespace {
+
+using lineage::Guard;
+using sandbox::Pipeline;
+using sandbox::Unit;
+using sandbox::UnitId;
+
+constexpr std::int64_t kMostValuesListed = 12;
+
+// Whether a test can name it: a file or table that a model reads directly has no name in dbt.
+bool IsDeclared(const Unit& input) {
+  return input.node != nullptr &&
+         (input.node->kind == dbt::Kind::kSeed || input.node->kind == dbt::Kind::kSource);
+}
+
+// Snapshots and incremental models gather history, so tomorrow they hold what a first build does
+// not.
+bool IsRebuiltWhole(const Unit& model) {
+  return model.IsModel() && model.needs_dbt.empty() && !model.is_random && !model.clean.empty() &&
+         (model.is_view || model.node->materialized == "table" ||
+          model.node->materialized == "external");
+}
+
+bool KeepsEveryRow(const Unit& model) {
+  return model.parents.size() == 1 && model.lineage.unparsed_because.empty() &&
+         model.lineage.shaping.empty() &&
+         std::ranges::count(model.lineage.guards, Guard::Kind::kAggregate, &Guard::kind) == 0;
+}
+
+int PreferenceFor(const Pipeline& pipeline, const Unit& unit) {
+  const bool has_tests =
+      std::ranges::any_of(unit.children, [&](UnitId child) { return pipeline[child].IsTest(); });
+  const bool is_described =
+      unit.node->kind == dbt::Kind::kSource || !unit.node->schema_file.empty();
+  return (has_tests ? 4 : 0) + (is_described ? 2 : 0) + (unit.IsModel() ? 1 : 0);
+}
+
+// The input itself, and its staging model or else the first model that reads it.
+std::vector<UnitId> PlacesToWatch(const Pipeline& pipeline, UnitId input) {
+  const bool is_declared = IsDeclared(pipeline[input]);
+  std::vector<UnitId> places = pipeline[input].children;
+  std::erase_if(places, [&](UnitId child) {
+    return !IsRebuiltWhole(pipeline[child]) || (is_declared && !KeepsEveryRow(pipeline[child]));
+  });
+  std::ranges::stable_sort(places, std::greater(), [&](UnitId model) {
+    return std::pair(KeepsEveryRow(pipeline[model]), PreferenceFor(pipeline, pipeline[model]));
+  });
+  places.resize(std::min<std::size_t>(places.size(), 1));
+  if (is_declared) places.push_back(input);
+  return places;
+}
+
+std::string CallFor(const dbt::Node& node, const std::string& project) {
+  const auto quoted = [](const std::string& name) {
+    return Contains(name, "'") ? Dump(name) : "'" + name + "'";
+  };
+  const std::string name = quoted(TextOf(node.rest, "name"));
+  if (node.kind == dbt::Kind::kSource)
+    return fmt::format("source({}, {})", quoted(TextOf(node.rest, "source_name")), name);
+  const Json& version = Member(node.rest, "version");
+  return fmt::format("ref({}{}{})", node.package == project ? "" : quoted(node.package) + ", ",
+                     name, version.is_null() ? "" : ", v=" + Dump(version));
+}
+
+// A total grows with the data, and a column stamped by the model says nothing of its input.
+bool FollowsOneInputValue(const Unit& model, const std::string& column) {
+  const auto reads = model.lineage.outputs.find(column);
+  return reads != model.lineage.outputs.end() && !reads->second.empty() &&
+         std::ranges::none_of(model.lineage.guards, [&](const Guard& guard) {
+           return guard.kind == Guard::Kind::kAggregate && guard.outputs.contains(column);
+         });
+}
+
+std::set<sandbox::ColumnId> TestedOrigins(const Pipeline& pipeline) {
+  std::set<sandbox::ColumnId> tested;
+  for (const UnitId test : pipeline.With(Unit::Role::kTest)) {
+    for (const lineage::ColumnRef& read : pipeline[test].lineage.shaping) {
+      if (const auto origin = sandbox::OriginOf(pipeline, read)) tested.insert(*origin);
+    }
+  }
+  return tested;
+}
+
+// The engine knows its reserved words, and which of them, like `user`, silently mean something
+// else.
+bool NeedsQuotes(warehouse::Connection& connection, const Unit& unit, const std::string& name) {
+  const auto is_plain = [](char c) { return c == '_' || (c > 0 && std::isalnum(c) != 0); };
+  if (!std::ranges::all_of(name, is_plain) || (name[0] >= '0' && name[0] <= '9')) return true;
+  try {
+    return connection.QueryCount(fmt::format(
+               "select count(*) from (select {0} from {1} limit 1) t where cast({2} as varchar) is "
+               "distinct from cast({0} as varchar)",
+               warehouse::Quote(name), unit.clean, name)) > 0;
+  } catch (const warehouse::SqlError& error) {
+    if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+    return true;
+  }
+}
+
+void MeasureValues(warehouse::Connection& connection, const Unit& unit, SubjectColumn& column) {
+  const faults::ColumnFacts& facts = column.facts;
+  const auto ask = [&](const char* sql) {
+    return connection.Query(fmt::format(fmt::runtime(sql), facts.Value(), unit.clean));
+  };
+  const auto number = [](const std::optional<std::string>& text) {
+    const Json parsed = Json::parse(text.value_or("0"), nullptr, false);
+    return parsed.is_number() ? parsed.get<double>() : 0;
+  };
+  if (facts.IsMeasure()) {
+    column.mean = number(ask("select cast(avg({}) as varchar) from {}")[0][0]);
+  } else if (HasDate(facts.holds)) {
+    const warehouse::Row row = ask(
+        "select extract(year from min({0})), extract(year from max({0})), cast(max({0}) as date) "
+        "between current_date - interval '3' day and current_date from {1}")[0];
+    column.first_year = static_cast<int>(number(row[0]));
+    column.last_year = static_cast<int>(number(row[1]));
+    column.reaches_today = row[2] == "true";
+  } else if (facts.IsCategory() && facts.distinct <= kMostValuesListed) {
+    for (const warehouse::Row& row :
+         ask("select cast({0} as varchar), count(*) from {1} where {0} is not null group by 1")) {
+      column.values.emplace_back(*row[0], std::stoll(*row[1]));
+    }
+    std::ranges::sort(column.values);
+  }
+}
+
+class SubjectSurvey {
+ public:
+  SubjectSurvey(sandbox::Sandbox& sandbox, const config::Config& config)
+      : sandbox_(sandbox),
+        pipeline_(sandbox.pipeline()),
+        config_(config),
+        tested_(TestedOrigins(pipeline_)) {
+    for (const auto& [a, b] : sandbox::JoinsBetweenInputs(pipeline_)) joined_.insert({a, b});
+  }
+
+  Subject Of(UnitId id, int worker) const {
+    const Unit& unit = pipeline_[id];
+    const Unit& input = unit.IsInput() ? unit : pipeline_[unit.parents[0]];
+    Subject subject{.unit = id,
+                    .node = unit.node,
+                    .name = unit.name,
+                    .call = CallFor(*unit.node, sandbox_.copy().project().name),
+                    .is_static = input.node != nullptr && input.node->kind == dbt::Kind::kSeed,
+                    .preference = PreferenceFor(pipeline_, unit),
+                    .this_year = std::stoi(UtcNow())};
+    warehouse::Connection& connection = sandbox_.replayer(worker).connection();
+    subject.rows = connection.QueryCount("select count(*) from " + unit.clean);
+    const faults::Table table{id,
+                              fmt::format("(select *, row_number() over () as {} from {}) numbered",
+                                          sandbox::kRowNumber, unit.clean),
+                              unit.columns, subject.rows};
+    for (std::size_t at = 0; at < unit.columns.size(); ++at) {
+      ThrowIfInterrupted();
+      const std::string& name = unit.columns[at].name;
+      // dbt would take braces in a name for Jinja.
+      if (name.find_first_of("{}\\\n\r") != std::string::npos) continue;
+      if (unit.IsModel() && !FollowsOneInputValue(unit, name)) continue;
+      SubjectColumn column{.position = at,
+                           .origin = sandbox::OriginOf(pipeline_, {unit.id, name}),
+                           .is_masked = IsMasked(id, name)};
+      try {
+        column.facts = faults::Survey(connection, table, unit.columns[at]);
+        column.facts.is_joined = column.origin && joined_.contains(*column.origin);
+        column.is_tested = column.origin && tested_.contains(*column.origin);
+        column.needs_quotes = NeedsQuotes(connection, unit, name);
+        if (!column.is_masked && column.facts.present > 0) MeasureValues(connection, unit, column);
+        subject.columns.push_back(std::move(column));
+      } catch (const warehouse::SqlError& error) {
+        // A view may hold a column that cannot be computed.
+        if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+      }
+    }
+    return subject;
+  }
+
+ private:
+  // What is computed from a masked column, such as lower(email), is as private as it is.
+  bool IsMasked(UnitId id, const std::string& name) const {
+    const Unit& unit = pipeline_[id];
+    if (MaskedIn(id).contains(name)) return true;
+    if (unit.IsInput()) {
+      return std::ranges::any_of(unit.children, [&](UnitId child) {
+        const auto& outputs = pipeline_[child].lineage.outputs;
+        return pipeline_[child].IsModel() &&
+               std::ranges::any_of(MaskedIn(child), [&](const std::string& output) {
+                 return outputs.contains(output) && outputs.at(output).contains({unit.id, name});
+               });
+      });
+    }
+    return std::ranges::any_of(unit.lineage.outputs.at(name), [&](const lineage::ColumnRef& read) {
+      return MaskedIn(pipeline_.by_id.at(read.node)).contains(read.column);
+    });
+  }
+
+  const std::set<std::string>& MaskedIn(UnitId id) const {
+    const std::lock_guard lock(mutex_);
+    if (!masked_.contains(id)) masked_[id] = hunt::MaskedColumns(config_, pipeline_, id);
+    return masked_[id];
+  }
+
+  sandbox::Sandbox& sandbox_;
+  const Pipeline& pipeline_;
+  const config::Config& config_;
+  std::set<sandbox::ColumnId> tested_;
+  std::set<sandbox::ColumnId> joined_;
+  mutable std::mutex mutex_;
+  mutable std::map<UnitId, std::set<std::string>> masked_;
+};
+
+}  // namespace
+
+std::vector<Subject> SurveySubjects(sandbox::Sandbox& sandbox, const config::Config& config,
+                                    const std::vector<UnitId>& inputs) {
+  std::vector<UnitId> places;
+  for (const UnitId input : inputs) {
+    if (sandbox.pipeline()[input].numbered.empty()) continue;
+    for (const UnitId place : PlacesToWatch(sandbox.pipeline(), input)) {
+      if (!Has(places, place)) places.push_back(place);
+    }
+  }
+  const SubjectSurvey survey(sandbox, config);
+  std::vector<Subject> subjects(places.size());
+  ParallelFor(places.size(), sandbox.threads(),
+              [&](int worker, std::size_t at) { subjects[at] = survey.Of(places[at], worker); });
+  return subjects;
+}
+
+}  // namespace firedamp::suggest

@@ -1,0 +1,78 @@
+#include "suggest/trials.hpp"
+
+#include "core/interrupt.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+
+namespace firedamp::suggest {
+namespace {
+
+// nullopt if the engine refuses it.
+std::optional<bool> Fails(const Candidate& candidate, sandbox::Replayer& replayer) {
+  ThrowIfInterrupted();
+  std::string sql = candidate.sql;
+  for (const Subject* subject : {candidate.subject, candidate.parent}) {
+    if (subject != nullptr)
+      sql = ReplaceAll(sql, "{{ " + subject->call + " }}", replayer.RelationOf(subject->unit));
+  }
+  try {
+    return replayer.connection().QueryCount(fmt::format("select count(*) from (\n{}\n) t", sql)) >
+           0;
+  } catch (const warehouse::SqlError& error) {
+    if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+    return std::nullopt;
+  }
+}
+
+bool CanSee(const Subject* subject, const SubjectColumn* column, const sandbox::Damages& damages) {
+  const auto damage = subject == nullptr ? damages.end() : damages.find(subject->unit);
+  return damage != damages.end() && (damage->second.rows || column == nullptr ||
+                                     damage->second.columns.contains(column->position));
+}
+
+}  // namespace
+
+std::vector<std::set<std::size_t>> TryCandidates(sandbox::Sandbox& sandbox, Progress& progress,
+                                                 const std::vector<Candidate>& candidates,
+                                                 const std::vector<hunt::Planned>& misses) {
+  const sandbox::Pipeline& pipeline = sandbox.pipeline();
+  std::vector<char> is_green(candidates.size());
+  progress.Stage("Trying new tests on clean data", candidates.size());
+  ParallelFor(candidates.size(), sandbox.threads(), [&](int worker, std::size_t at) {
+    sandbox.replayer(worker).Run({});
+    is_green[at] = static_cast<char>(Fails(candidates[at], sandbox.replayer(worker)) == false);
+    progress.Step();
+  });
+
+  std::vector<std::set<std::size_t>> closes(candidates.size());
+  std::mutex mutex;
+  progress.Stage("Trying them on the damage that nothing caught", misses.size());
+  ParallelFor(misses.size(), sandbox.threads(), [&](int worker, std::size_t miss) {
+    const sandbox::Edit& edit = misses[miss].edit;
+    const sandbox::Damages damages = pipeline.Spread({{edit.unit, edit.at_most}});
+    std::vector<std::size_t> exposed;
+    std::set<sandbox::UnitId> needed;
+    for (std::size_t at = 0; at < candidates.size(); ++at) {
+      const Candidate& each = candidates[at];
+      if (is_green[at] == 0 || (!CanSee(each.subject, each.column, damages) &&
+                                !CanSee(each.parent, each.parent_column, damages))) {
+        continue;
+      }
+      exposed.push_back(at);
+      needed.insert(each.subject->unit);
+      if (each.parent != nullptr) needed.insert(each.parent->unit);
+    }
+    // What this leaves unbuilt keeps its clean rows, on which every candidate passes.
+    sandbox::Replayer& replayer = sandbox.replayer(worker);
+    replayer.Run({.edits = {edit}, .scope = pipeline.Upstream(needed)});
+    for (const std::size_t at : exposed) {
+      if (Fails(candidates[at], replayer) != true) continue;
+      const std::lock_guard lock(mutex);
+      closes[at].insert(miss);
+    }
+    progress.Step();
+  });
+  return closes;
+}
+
+}  // namespace firedamp::suggest
