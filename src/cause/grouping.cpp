@@ -129,7 +129,9 @@ class RootExaminer {
   // In a new bucket, missing or extra rows can unsettle any column. Only a column with a fault of
   // its own that can be named is then a second cause.
   bool FollowsRows(const Charge& rows, const Charge& charge) const {
-    return rows.column == kRows && !WasRewritten(charge) && charge.diagnosis.kind == "unknown" &&
+    const std::string& kind = charge.diagnosis.kind;
+    const bool could_follow = kind == "unknown" || kind == "time_shift" || kind == "lost_precision";
+    return rows.column == kRows && !WasRewritten(charge) && could_follow &&
            std::includes(rows.buckets.begin(), rows.buckets.end(), charge.buckets.begin(),
                          charge.buckets.end());
   }
@@ -139,7 +141,9 @@ class RootExaminer {
     if (first.column == kRows && !WasRewritten(other)) return false;
     const bool told_apart = first.diagnosis.kind != other.diagnosis.kind && first.column != kRows &&
                             first.diagnosis.kind != "unknown" && other.diagnosis.kind != "unknown";
-    return !told_apart && MostlyShared(first.buckets, other.buckets);
+    // In a new bucket, what cannot be named may be the weather, and is kept from what can.
+    const bool named_apart = !WasRewritten(other) && first.diagnosis.kind != other.diagnosis.kind;
+    return !told_apart && !named_apart && MostlyShared(first.buckets, other.buckets);
   }
 
   // Whether an edited model computes `column` from `from`, and has no edit of its own in it.

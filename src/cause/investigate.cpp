@@ -106,7 +106,7 @@ Findings Investigate(const Graph& graph, const Observations& observations,
   lineage::ColumnSet blamed;
   for (const Case& open : ledger.cases) {
     for (const std::string& column : open.headline.columns) {
-      if (open.headline.code_changed) blamed.insert({open.headline.root_id, column});
+      blamed.insert({open.headline.root_id, column});
     }
   }
   Tracer tracer(graph, observations, findings.assessments, std::move(blamed));

@@ -9,7 +9,7 @@ using drift::kRows;
 using profile::kWhole;
 
 // An input this near the limit of the usual takes the blame for an alert downstream.
-constexpr double kSuspicious = 0.65;
+constexpr double kSuspicious = 0.5;
 
 template <typename Range, typename Test>
 bool Any(const Range& range, Test test) {
@@ -137,31 +137,32 @@ bool Tracer::Overlap(const std::string& child, Bucket bucket, const Input& input
          bucket < profile::Advance(other, assessments_.at(input.place.node).grain) + input.slack;
 }
 
-// A column that used to be an exact copy of its parent's, over the same rows, and no longer is.
-bool Tracer::DivergedFromOriginal(const ColumnRef& place, Bucket bucket) const {
+std::optional<bool> Tracer::MatchesOriginal(const ColumnRef& place, Bucket bucket,
+                                            bool in_reference) const {
   const lineage::ColumnSet& inputs = graph_.At(place.node).InputsOf(place.column);
-  if (inputs.size() != 1 || !observations_.contains(inputs.begin()->node)) return false;
+  if (inputs.size() != 1 || !observations_.contains(inputs.begin()->node)) return std::nullopt;
   const Observation& own = observations_.at(place.node);
   const Observation& parent = observations_.at(inputs.begin()->node);
-  if (!own.reference || !parent.reference) return false;
-  const auto same = [&](const profile::RelationProfile& a,
-                        const profile::RelationProfile& b) -> std::optional<bool> {
-    const int in_a = a.layout.Find(place.column);
-    const int in_b = b.layout.Find(inputs.begin()->column);
-    const profile::Slice* of_a = a.Find(bucket);
-    const profile::Slice* of_b = b.Find(bucket);
-    if (in_a < 0 || in_b < 0 || of_a == nullptr || of_b == nullptr || of_a->rows != of_b->rows ||
-        a.layout.columns[in_a].type != b.layout.columns[in_b].type) {
-      return std::nullopt;
-    }
-    return profile::SameValues(of_a->columns[in_a], of_b->columns[in_b],
-                               a.layout.columns[in_a].kind);
-  };
+  if (in_reference && (!own.reference || !parent.reference)) return std::nullopt;
+  const profile::RelationProfile& a = in_reference ? *own.reference : own.current;
+  const profile::RelationProfile& b = in_reference ? *parent.reference : parent.current;
+  const int in_a = a.layout.Find(place.column);
+  const int in_b = b.layout.Find(inputs.begin()->column);
+  const profile::Slice* of_a = a.Find(bucket);
+  const profile::Slice* of_b = b.Find(bucket);
+  if (in_a < 0 || in_b < 0 || of_a == nullptr || of_b == nullptr || of_a->rows != of_b->rows ||
+      a.layout.columns[in_a].type != b.layout.columns[in_b].type) {
+    return std::nullopt;
+  }
+  return profile::SameValues(of_a->columns[in_a], of_b->columns[in_b], a.layout.columns[in_a].kind);
+}
+
+bool Tracer::DivergedFromOriginal(const ColumnRef& place, Bucket bucket, Bucket earlier) const {
   // An expression such as coalesce looks like a copy until the data gives it something to do.
   const bool should_copy =
       graph_.At(place.node).lineage.copies.contains(place.column) || WasEdited(place);
-  return should_copy && same(*own.reference, *parent.reference) == true &&
-         same(own.current, parent.current) == false;
+  return should_copy && MatchesOriginal(place, earlier, true) == true &&
+         MatchesOriginal(place, bucket, false) == false;
 }
 
 // Whether a table that is compared whole moved by more than the growth of its sources explains.
@@ -204,8 +205,11 @@ std::vector<Tracer::Lead> Tracer::LeadsOf(const ColumnRef& place, Bucket bucket)
       lead.origins.insert(origins.begin(), origins.end());
       lead.loud |= !origins.empty() && HasSignal(input.place, other);
     }
-    lead.loud |=
-        Any(lead.origins, [&](const Origin& at) { return HasSignal(at.place, at.bucket); });
+    const auto is_loud = [&](const Origin& at) { return HasSignal(at.place, at.bucket); };
+    if (Any(lead.origins, is_loud)) {
+      lead.loud = true;
+      std::erase_if(lead.origins, std::not_fn(is_loud));
+    }
   }
   return leads;
 }
@@ -216,7 +220,7 @@ Origins Tracer::Decide(const ColumnRef& place, Bucket bucket) {
   if (node.parents.empty()) return {here};
   std::vector<Lead> leads = LeadsOf(place, bucket);
   const bool edited = WasEdited(place);
-  const bool diverged = DivergedFromOriginal(place, bucket);
+  const bool diverged = DivergedFromOriginal(place, bucket, bucket);
   const bool any_excused =
       std::erase_if(leads, [](const Lead& lead) { return lead.origins.empty(); }) > 0;
   const auto keep_if_any = [&leads](auto test) {
@@ -279,9 +283,14 @@ const Origins& Tracer::TraceRewrite(const ColumnRef& place, Bucket bucket) {
   if (const auto known = traced_.find(key); known != traced_.end()) return known->second;
   const auto& rewritten = assessments_.at(place.node).rewritten;
   const auto rewrite = rewritten.find(bucket);
-  const bool by_rows = place.column != kRows && rewrite != rewritten.end() &&
-                       rewrite->second.rows && !Rewritten(place).contains(bucket);
-  Origins origins = by_rows ? TraceRewrite({place.node, kRows}, bucket) : Decide(place, bucket);
+  // A column may have changed only because rows came or went, or because their dates moved.
+  ColumnRef mover = place;
+  if (rewrite != rewritten.end() && !Rewritten(place).contains(bucket)) {
+    const std::string& day = observations_.at(place.node).current.layout.day_column;
+    if (rewrite->second.columns.contains(day)) mover.column = day;
+    if (rewrite->second.rows) mover.column = kRows;
+  }
+  Origins origins = mover == place ? Decide(place, bucket) : TraceRewrite(mover, bucket);
   return traced_[key] = std::move(origins);
 }
 
@@ -307,14 +316,17 @@ Origins Tracer::UnusualInputs(const ColumnRef& place, Bucket bucket, double leas
 }
 
 Origins Tracer::TraceArrival(const ColumnRef& place, Bucket bucket) {
-  const Node& node = graph_.At(place.node);
-  // A plain copy is exactly as unusual as its original, and an edited column is the first suspect.
-  const bool is_plain = node.lineage.copies.contains(place.column) && node.lineage.shaping.empty();
-  const bool suspected = WasEdited(place) || blamed_.contains(place);
-  Origins origins = UnusualInputs(place, bucket,
-                                  suspected  ? drift::kMostUnusual
-                                  : is_plain ? 0.9
-                                             : kSuspicious);
+  if (MatchesOriginal(place, bucket, false) == true) {
+    const ColumnRef& original = *graph_.At(place.node).InputsOf(place.column).begin();
+    return TraceArrival(original, bucket);
+  }
+  // An edited column is the first suspect, as is a copy that no longer matches its original.
+  const Bucket earlier = profile::IsDated(bucket)
+                             ? profile::Advance(bucket, assessments_.at(place.node).grain, -1)
+                             : bucket;
+  const bool suspected =
+      WasEdited(place) || blamed_.contains(place) || DivergedFromOriginal(place, bucket, earlier);
+  Origins origins = UnusualInputs(place, bucket, suspected ? drift::kMostUnusual : kSuspicious);
   if (!origins.empty()) return origins;
   // A rewritten dimension, or a model edited further up, shows in new buckets too.
   for (const Lead& lead : LeadsOf(place, bucket)) {

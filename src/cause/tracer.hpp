@@ -53,7 +53,11 @@ class Tracer {
   bool Overlap(const std::string& child, Bucket bucket, const Input& input, Bucket other) const;
   bool HasSignal(const ColumnRef& place, Bucket bucket) const;
   bool WasEdited(const ColumnRef& place) const;
-  bool DivergedFromOriginal(const ColumnRef& place, Bucket bucket) const;
+  /// Whether a column holds just what its one input does. nullopt if their rows differ in number.
+  std::optional<bool> MatchesOriginal(const ColumnRef& place, Bucket bucket,
+                                      bool in_reference) const;
+  /// Whether it matched in the reference's bucket `earlier`, and does not in `bucket` now.
+  bool DivergedFromOriginal(const ColumnRef& place, Bucket bucket, Bucket earlier) const;
   bool Outgrows(const ColumnRef& place, double slack) const;
   std::vector<Lead> LeadsOf(const ColumnRef& place, Bucket bucket);
   Origins UnusualInputs(const ColumnRef& place, Bucket bucket, double least);

@@ -12,6 +12,9 @@ namespace {
 
 // A fault that was flagged in the bucket before goes on while it stays this near the limit.
 constexpr double kStillUnusual = 0.6;
+// From this near the limit, a change that has the shape of a fault is taken for one.
+constexpr double kSuggestive = 0.75;
+constexpr int kSettlingIn = 7;  // Buckets that set the level after an accepted change.
 constexpr std::int64_t kFewestRows = 3;
 
 struct Verdict {
@@ -82,7 +85,7 @@ class ArrivalJudge {
     }
     if (timeline_.slices[at]->rows >= 0.8 * usual_rows_) return true;
     if (IsRate(series.metric)) {
-      return series.metric != Metric::kValueShare && (expected < 1e-9 || series.points[at] == 1);
+      return series.metric != Metric::kValueShare && (expected == 0 || series.points[at] == 1);
     }
     const profile::ColumnStats& stats = timeline_.slices[at]->columns[column];
     std::vector<double> deviations;
@@ -146,6 +149,34 @@ class ArrivalJudge {
     return is_count && !only_row && std::abs(point - expected) < kFewestRows - 0.5 ? 0 : score;
   }
 
+  // Whether a change has the shape of a fault, and not only its size: about half or double the
+  // rows, or a whole distribution stretched by one factor. Nature seldom does either.
+  bool LooksMechanical(const Series& series, int column, int at, double expected) const {
+    const double change = std::log(series.points[at] / expected);
+    if (series.metric == Metric::kRowCount) return std::abs(change) > std::log(1.75);
+    if (series.metric != Metric::kMeanValue || !std::isfinite(change)) return false;
+    const auto landmarks = [&](int where) {
+      const profile::ColumnStats& stats = timeline_.slices[where]->columns[column];
+      const auto& at_percent = stats.quantiles;
+      return std::array{at_percent[1], at_percent[2], at_percent[3], at_percent[4],
+                        stats.deviation};
+    };
+    int agreeing = 0;
+    for (std::size_t i = 0; i < landmarks(at).size(); ++i) {
+      std::vector<double> recent;
+      for (int before = at - 1; before >= 0 && recent.size() < 7; --before) {
+        if (!std::isnan(learned_[before]) && !std::isnan(landmarks(before)[i]))
+          recent.push_back(landmarks(before)[i]);
+      }
+      const double stretch = std::log(landmarks(at)[i] / Median(std::move(recent)));
+      const bool agrees = std::abs(stretch - change) < std::min(0.15, std::abs(change) / 2);
+      // A mere shift moves the quantiles too, so the spread, which comes last, must agree.
+      if (i + 1 == landmarks(at).size() && !agrees) return false;
+      agreeing += agrees ? 1 : 0;
+    }
+    return agreeing >= 4;
+  }
+
   // A distinct count follows the number of values, and says something only when it parts from it.
   bool FollowsVolume(const Series& series, int column, int at, double expected) const {
     std::vector<double> filled;
@@ -191,6 +222,9 @@ class ArrivalJudge {
                              (series.metric == Metric::kDistinctCount &&
                               FollowsVolume(series, column, at, expected));
         verdicts[at] = {expected, excused ? 0 : Score(series, at, *expectation)};
+        if (verdicts[at].score >= kSuggestive && LooksMechanical(series, column, at, expected)) {
+          verdicts[at].score *= kUnusualness.high / kSuggestive;
+        }
       }
       flagged =
           expectation && SeverityAt(name, series, at, verdicts[at], flagged) != Severity::kNone;
@@ -205,7 +239,7 @@ class ArrivalJudge {
   double LiftAt(const std::string& name, const Series& series, int start) const {
     Forecaster forecaster(timeline_.Period());
     std::vector<double> lifts;
-    for (int at = 0; at < timeline_.size() && lifts.size() < 7; ++at) {
+    for (int at = 0; at < timeline_.size() && std::ssize(lifts) < kSettlingIn; ++at) {
       const double scaled = MayLearnFrom(name, at) ? series.ToScale(series.points[at]) : NAN;
       if (at >= start && !std::isnan(scaled) && (at == start || !IsUp(at))) {
         if (const auto expected = forecaster.Expect(subject_.rarity))
@@ -217,7 +251,7 @@ class ArrivalJudge {
   }
 
   // After an accepted change, history is moved to the new level. The old level stays acceptable
-  // for as long as the plain forecast has it, since the change may have been a single spike.
+  // for a while, since the change may have been a single spike.
   std::vector<Verdict> FollowAccepting(const std::string& name, int column, const Series& series) {
     std::vector<Verdict> verdicts = Follow(name, column, series);
     const auto accepted = subject_.marks.accepted.find(name);
@@ -228,7 +262,7 @@ class ArrivalJudge {
     const std::vector<Verdict> lifted =
         Follow(name, column, series, start, LiftAt(name, series, start));
     for (int at = start; at < timeline_.size(); ++at) {
-      if (lifted[at].score < verdicts[at].score) verdicts[at] = lifted[at];
+      if (at >= start + kSettlingIn || lifted[at].score < verdicts[at].score) verdicts[at] = lifted[at];
     }
     return verdicts;
   }

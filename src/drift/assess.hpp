@@ -11,7 +11,7 @@
 namespace firedamp::drift {
 
 /// How far past the limit of the usual a value must lie to be a warning, high or critical.
-inline constexpr config::Multipliers kUnusualness = {1, 1.25, 2};
+inline constexpr config::Multipliers kUnusualness = {1, 1.5, 2.5};
 inline constexpr double kMostUnusual = 100;
 
 /// By column, or kRows.

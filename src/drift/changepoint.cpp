@@ -124,7 +124,7 @@ std::vector<Signal> FindChangepoints(const Subject& subject, Assessment& assessm
     const Reading reading{
         before, after,
         MultipleOf(series.metric, before, after, subject.settings.thresholds, series.least_scale)};
-    const bool is_new = series.metric == Metric::kValueShare && before < 1e-9;
+    const bool is_new = series.metric == Metric::kValueShare && before == 0;
     for (std::size_t i = step.first; i < points.size(); ++i) {
       const bool returned =
           std::abs(points[i].value - step.before) < std::abs(points[i].value - step.after);

@@ -96,7 +96,8 @@ double Series::ToScale(double point) const {
 
 double Series::FromScale(double scaled) const {
   if (scale == Scale::kLogit) {
-    return std::clamp((1 + 2 * padding) / (1 + std::exp(-scaled)) - padding, 0.0, 1.0);
+    const double rate = (1 + 2 * padding) / (1 + std::exp(-scaled)) - padding;
+    return rate < 1e-12 ? 0 : std::min(rate, 1.0);
   }
   return scale == Scale::kLogarithmic ? std::sinh(scaled) * padding : scaled;
 }
