@@ -1,0 +1,4 @@
+flights:
+  target: dev
+  outputs:
+    dev: {type: duckdb, path: flights.duckdb}
