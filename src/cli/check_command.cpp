@@ -1,3 +1,4 @@
+#include "cli/alert_options.hpp"
 #include "cli/check_options.hpp"
 #include "cli/report_files.hpp"
 
@@ -10,8 +11,10 @@ Action DefineCheck(CLI::App& parser) {
   AddWatchOptions(parser, *options);
   AddMeasuringOptions(parser, *options);
   AddJudgingOptions(parser, *options);
-  return WithReportFiles(parser, options->project, [options](const app::Context& context) {
-    return app::Check(context, *options);
+  auto alerts = std::make_shared<app::AlertOptions>();
+  AddAlertOptions(parser, *alerts);
+  return WithReportFiles(parser, options->project, [options, alerts](const app::Context& context) {
+    return app::CheckAndAlert(context, *options, *alerts);
   });
 }
 

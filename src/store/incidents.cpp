@@ -69,6 +69,12 @@ bool WasAccepted(Database& database, const std::string& id) {
       .Step();
 }
 
+bool WasResolved(Database& database, const std::string& id) {
+  return Statement(database, "select 1 from incidents where id = ? and state = 'resolved'")
+      .With(id)
+      .Step();
+}
+
 void ScrubIncidents(Database& database, const std::string& node, const std::string& column) {
   Statement(database, "delete from signals where unique_id = ? and column_name = ?")
       .With(node, column)

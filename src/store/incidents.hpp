@@ -17,6 +17,7 @@ bool WasJudged(Database& database, RunNumber run);
 
 void MarkAccepted(Database& database, const std::string& id);
 bool WasAccepted(Database& database, const std::string& id);
+bool WasResolved(Database& database, const std::string& id);
 
 /// Erases the signals and diagnoses that may quote a column's values.
 void ScrubIncidents(Database& database, const std::string& node, const std::string& column);
