@@ -11,6 +11,7 @@ demo: install
 	$(BIN)/firedamp demo
 
 test: install
+	scripts/install-packages chromium
 	cmake --build build/release
 	build/release/unit_tests --gtest_brief=1
 	$(BIN)/pytest -q -n auto --dist loadfile

@@ -5,6 +5,7 @@
 #include "app/eval.hpp"
 #include "app/hunting_ground.hpp"
 #include "app/proof.hpp"
+#include "app/score_history.hpp"
 #include "core/clock.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
@@ -93,6 +94,7 @@ Outcome Deliver(Session& session, Json report, hunt::Policy policy, const Policy
   report["measured_at"] = UtcNow();
   const fs::path saved = session.MakeStateDir() / kHuntReportFile;
   WriteFile(saved, Dump(report, 1) + "\n");
+  RecordScore(session.state_dir(), report);
   const int exit_code = !sound                       ? kCannotTell
                         : report["failures"].empty() ? kNothingFound
                                                      : kFindings;

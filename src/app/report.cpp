@@ -1,0 +1,95 @@
+#include "app/report.hpp"
+
+#include "app/hunt.hpp"
+#include "app/proof.hpp"
+#include "app/report_of_check.hpp"
+#include "app/score_history.hpp"
+#include "core/text.hpp"
+#include "report/html_gaps.hpp"
+#include "report/html_hunt.hpp"
+#include "report/hunt_text.hpp"
+
+namespace firedamp::app {
+namespace {
+
+constexpr int kSavedFormat = 1;
+
+// Null if the command has not been run.
+Json ReadSaved(const Session& session, const std::string& command) {
+  const fs::path file = session.state_dir() / (command + ".json");
+  if (!fs::exists(file)) return nullptr;
+  Json saved = Json::parse(ReadFile(file), nullptr, /*allow_exceptions=*/false);
+  if (!Member(saved, "format").is_number())
+    Fail("{} is damaged. Run `firedamp {}` again.", file.string(), command);
+  if (saved["format"] != kSavedFormat)
+    Fail("{} was written by a newer Firedamp. Upgrade this one.", file.string());
+  if (TextOf(saved, "project", session.project().name) != session.project().name) {
+    Fail("{} is of the project {}, not {}. Pass that project's folder, or another --state-dir.",
+         file.string(), TextOf(saved, "project"), session.project().name);
+  }
+  return saved;
+}
+
+void AddHunt(const Session& session, const Json& hunt, report::PageContent& page) {
+  page.data["scores"] = report::ScoresView(ReadScores(session.state_dir()));
+  page.has_charts |= !page.data["scores"]["chart"].is_null();
+  if (hunt.is_null()) return;
+  Json suggestions;
+  const bool has_changed = TextOf(hunt, "files_digest") != FilesDigest(session);
+  page.data["hunt"] = report::HuntView(hunt, suggestions, has_changed);
+  page.summary += report::HuntText(hunt) + "\n";
+}
+
+report::PageContent Gather(const Context& context, const ProjectOptions& project,
+                           fs::path& state_dir) {
+  report::PageContent page{
+      .data = {{"hunt", nullptr}, {"check", nullptr}, {"watched", Json::array()}}};
+  Json check;
+  {  // The check's half opens a session of its own.
+    const Session session(context, project);
+    const Json hunt = ReadSaved(session, "hunt");
+    check = ReadSaved(session, "check");
+    state_dir = session.state_dir();
+    if (hunt.is_null() && check.is_null()) {
+      Fail("There is nothing to report in {}. Run `firedamp hunt` or `firedamp check` first.",
+           state_dir.string());
+    }
+    page.project = session.project().name;
+    page.data["gaps"] = report::GapsView(hunt, check);
+    AddHunt(session, hunt, page);
+  }
+  if (!check.is_null()) AddCheck(context, project, std::move(check), page);
+  return page;
+}
+
+}  // namespace
+
+Outcome WriteReport(const Context& context, const ProjectOptions& project,
+                    const ReportOptions& options) {
+  if (fs::is_directory(options.output)) {
+    Fail("{} is a folder. Give -o the name of a file, such as {}.", options.output.string(),
+         (options.output / "report.html").string());
+  }
+  fs::path state_dir;
+  report::PageContent page;
+  try {
+    page = Gather(context, project, state_dir);
+  } catch (const Json::exception& error) {
+    Fail("A saved result in {} is damaged ({}). Run `firedamp hunt` and `firedamp check` again.",
+         state_dir.string(), error.what());
+  }
+  const fs::path file = options.output.empty() ? state_dir / "report.html" : options.output;
+  WriteFile(file, report::HtmlPage(page));
+  Outcome outcome{.document = {{"path", file.string()}},
+                  .text = fmt::format("Wrote {}\n", file.string())};
+  for (const char* half : {"hunt", "check"}) {
+    outcome.document[half] = !page.data[half].is_null();
+    if (page.data[half].is_null())
+      outcome.text += fmt::format("`firedamp {}` has not been run, so its half is empty.\n", half);
+  }
+  if (options.open && context.host.Call("web.open_file", {{"path", file.string()}}) == false)
+    context.progress.Warn("No browser could be started. Open the file by hand.");
+  return outcome;
+}
+
+}  // namespace firedamp::app

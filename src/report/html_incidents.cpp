@@ -1,0 +1,165 @@
+#include "report/html_incidents.hpp"
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace firedamp::report {
+namespace {
+
+constexpr std::size_t kMostEvidenceRows = 40;
+constexpr std::size_t kMostChartsOfIncident = 12;
+constexpr int kChartedDays = 60;
+constexpr int kDaysBeforeIncident = 28;
+constexpr int kMostChartedDays = 1000;
+
+constexpr const char* kWithheld = "The details are withheld, as the column is masked.";
+
+// The metric whose chart best shows a signal, if one does.
+std::optional<drift::Metric> ChartedFor(const std::string& name) {
+  using enum drift::Metric;
+  const auto& names = drift::kMetricNames;
+  const auto metric = static_cast<drift::Metric>(std::ranges::find(names, name) - names.begin());
+  if (metric == kMinValue || metric == kMaxValue || metric == kQuantiles) return kMeanValue;
+  if (metric == kVanishedDay || metric == kFreshness || metric == kTimeShift) return kRowCount;
+  if (metric == kNewValue || metric == kVanishedValue) return kValueShare;
+  return drift::IsSchemaChange(metric) ? std::nullopt : std::optional(metric);
+}
+
+std::string SpanOf(const std::vector<std::string>& days) {
+  if (days.size() < 2) return days.empty() ? "whole table" : days[0];
+  return fmt::format("{} to {} ({})", days.front(), days.back(), days.size());
+}
+
+std::set<profile::Bucket> BucketsOf(const Json& signal) {
+  std::set<profile::Bucket> buckets;
+  for (const std::string& day : Strings(signal.at("partitions"))) {
+    if (const std::optional<profile::Moment> start = profile::ParseMoment(day))
+      buckets.insert(start->seconds);
+  }
+  return buckets;
+}
+
+int DaysToChart(const profile::RelationProfile& profile,
+                const std::set<profile::Bucket>& affected) {
+  if (affected.empty() || profile.dated() == profile.slices.end()) return kChartedDays;
+  const profile::Seconds since = profile.slices.rbegin()->first - *affected.begin();
+  return static_cast<int>(std::clamp<std::int64_t>(
+      since / profile::LengthOf(profile.layout.grain) + kDaysBeforeIncident, kChartedDays,
+      kMostChartedDays));
+}
+
+// What the rewritten days held in the run that they were compared with.
+std::vector<double> EarlierValues(const TablePast& table, const Trend& now,
+                                  const std::string& column, drift::Metric metric,
+                                  const std::string& value) {
+  if (!table.observation.reference || !table.runs.empty()) return {};
+  const TablePast before{{*table.observation.reference}, table.settings, {}, table.rarity};
+  std::map<profile::Bucket, double> was;
+  const int days = static_cast<int>(now.points.size());
+  for (const drift::ChartPoint& point : TrendOf(before, column, metric, days, {}, value).points)
+    was[point.bucket] = point.value;
+  std::vector<double> earlier;
+  for (const drift::ChartPoint& point : now.points) {
+    const auto old = was.find(point.bucket);
+    const bool moved =
+        old != was.end() && !(std::abs(old->second - point.value) <= 1e-6 * std::abs(point.value));
+    earlier.push_back(moved ? old->second : NAN);
+  }
+  return earlier;
+}
+
+Json ChartOfSignal(const Json& signal, drift::Metric metric, const TablePast& table) {
+  const std::string column = metric == drift::Metric::kRowCount ? "" : TextOf(signal, "column");
+  const std::string value = TextOf(signal, "value");
+  const std::set<profile::Bucket> affected = BucketsOf(signal);
+  Trend trend = TrendOf(table, column, metric, DaysToChart(table.observation.current, affected),
+                        affected, value);
+  if (!HasValues(trend) || trend.points.size() < 2) return nullptr;
+  if (signal.at("basis") == "rewritten")
+    trend.earlier = EarlierValues(table, trend, column, metric, value);
+  Json chart = ChartView(trend, /*with_range=*/true);
+  chart["days"] = trend.days;
+  chart["affected"] = Json::array();
+  for (std::size_t at = 0; at < trend.points.size(); ++at) {
+    const bool is_last_run = !table.runs.empty() && at + 1 == trend.points.size();
+    if (is_last_run || (table.runs.empty() && affected.contains(trend.points[at].bucket)))
+      chart["affected"].push_back(at);
+  }
+  return chart;
+}
+
+std::string ChartTitle(const Json& signal, drift::Metric metric) {
+  if (metric == drift::Metric::kRowCount) return TextOf(signal, "node") + ": row count";
+  return fmt::format("{}.{}: {}", TextOf(signal, "node"), TextOf(signal, "column"),
+                     metric == drift::Metric::kValueShare
+                         ? fmt::format("share of '{}'", TextOf(signal, "value"))
+                         : ReplaceAll(drift::NameOf(metric), "_", " "));
+}
+
+void WithholdIncident(const IsNewlyMasked& is_masked, Json& incident) {
+  const std::string root = incident.at("root_id");
+  const std::vector<std::string> columns = Strings(incident.at("columns"));
+  bool quotes = std::ranges::any_of(
+      columns, [&](const std::string& column) { return is_masked(root, column); });
+  for (Json& signal : incident["evidence"]) {
+    if (!is_masked(signal.at("node_id"), TextOf(signal, "column"))) continue;
+    quotes |= signal.at("node_id") == root;
+    signal["text"] = ReplaceAll(TextOf(signal, "metric"), "_", " ") + " (masked)";
+    signal["value"] = signal["baseline"] = signal["current"] = nullptr;
+  }
+  if (quotes) incident["diagnosis"]["text"] = kWithheld;
+}
+
+}  // namespace
+
+void WithholdValues(const IsNewlyMasked& is_masked, Json& check) {
+  for (const char* list : {"incidents", "resolved"}) {
+    for (Json& incident : check.at(list)) WithholdIncident(is_masked, incident);
+  }
+}
+
+Json IncidentView(const Json& incident) {
+  Json view = {{"diagnosis", incident.at("diagnosis").at("text")},
+               {"kind", incident.at("diagnosis").at("kind")},
+               {"evidence", Json::array()},
+               {"charts", Json::array()}};
+  for (const char* key : {"id", "state", "severity", "root", "cause", "since", "opened_at"})
+    view[key] = incident.at(key);
+  for (const char* key : {"columns", "blast_radius", "exposures"})
+    view[key] = Strings(Member(incident, key));
+  const Json& evidence = Member(incident, "evidence");
+  for (std::size_t at = 0; at < std::min(evidence.size(), kMostEvidenceRows); ++at) {
+    Json row = {{"days", SpanOf(Strings(evidence[at].at("partitions")))}};
+    for (const char* key : {"node", "column", "severity", "text"}) row[key] = evidence[at].at(key);
+    view["evidence"].push_back(std::move(row));
+  }
+  view["more_evidence"] = evidence.size() - view["evidence"].size();
+  return view;
+}
+
+void AddCharts(const Json& incident, const std::string& node, const TablePast& table, Json& view) {
+  Json& charts = view["charts"];
+  for (const Json& signal : Member(incident, "evidence")) {
+    if (charts.size() == kMostChartsOfIncident) return;
+    const std::optional<drift::Metric> metric = ChartedFor(signal.at("metric"));
+    if (signal.at("node_id") != node || !metric) continue;
+    const std::string title = ChartTitle(signal, *metric);
+    const auto is_same = [&](const Json& chart) { return chart.at("title") == title; };
+    if (std::any_of(charts.begin(), charts.end(), is_same)) continue;
+    if (Json chart = ChartOfSignal(signal, *metric, table); !chart.is_null()) {
+      chart["title"] = title;
+      charts.push_back(std::move(chart));
+    }
+  }
+}
+
+Json CheckView(const Json& check, std::vector<Json> incident_views) {
+  std::vector<std::string> notices = Strings(Member(check, "notices"));
+  if (!IsTrue(check, "complete"))
+    notices.emplace_back("The check was partial: some tables could not be measured.");
+  return {{"checked_at", check.at("as_of")},        {"target", check.at("target")},
+          {"complete", IsTrue(check, "complete")},  {"judged", check.at("nodes_judged")},
+          {"incidents", std::move(incident_views)}, {"notices", notices}};
+}
+
+}  // namespace firedamp::report

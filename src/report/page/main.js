@@ -1,0 +1,51 @@
+import { blindSpotsView } from "./blind_spots.js";
+import { releaseCharts } from "./chart.js";
+import { h } from "./dom.js";
+import { gapsView } from "./gaps.js";
+import { helpView } from "./help.js";
+import { historyView } from "./history.js";
+import { incidentsView } from "./incidents.js";
+import { listenForKeys } from "./keyboard.js";
+import { overviewView } from "./overview.js";
+import { currentRoute, linkTo, setParams } from "./route.js";
+import { searchView } from "./search.js";
+import { testsView } from "./tests.js";
+import { followSystemTheme } from "./theme.js";
+
+const VIEWS = [
+  { id: "overview", title: "Overview", draw: (params) => (params.q ? searchView(params) : overviewView()) },
+  { id: "incidents", title: "Incidents", draw: incidentsView },
+  { id: "tests", title: "Tests", draw: testsView },
+  { id: "blind-spots", title: "Blind spots", draw: blindSpotsView },
+  { id: "history", title: "History", draw: historyView },
+  { id: "not-measured", title: "Not measured", draw: gapsView },
+  { id: "help", draw: helpView },
+];
+
+const main = document.querySelector("main");
+const searchBox = document.getElementById("search");
+let shownView;
+
+function redraw() {
+  const { view: id, params } = currentRoute();
+  const view = VIEWS.find((each) => each.id === id) ?? VIEWS[0];
+  const focusKey = document.activeElement.dataset.key;
+  releaseCharts();
+  main.replaceChildren(h("div.stack", null, view.draw(params)));
+  if (searchBox.value.trim() !== (params.q ?? "")) searchBox.value = params.q ?? "";
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === linkTo(view.id) ? "page" : null;
+  if (view !== shownView) scrollTo(0, 0);
+  shownView = view;
+  if (params.id) main.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (focusKey) main.querySelector(`[data-key="${CSS.escape(focusKey)}"]`)?.focus();
+}
+
+document.querySelector("nav").append(
+  ...VIEWS.filter((view) => view.title).map((view) => h("a", { href: linkTo(view.id) }, view.title)));
+document.querySelector(".tools").hidden = false;
+searchBox.oninput = () => setParams({ q: searchBox.value.trim(), id: "", column: "" });
+listenForKeys(searchBox);
+followSystemTheme();
+addEventListener("hashchange", redraw);
+addEventListener("redraw", redraw);
+redraw();
