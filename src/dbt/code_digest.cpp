@@ -23,7 +23,7 @@ std::string DigestText(std::string_view text) {
 
 // Removes each stretch that has this shape: 9 is a digit, f a hexadecimal one, and ? anything.
 std::string WithoutShape(std::string_view text, std::string_view shape) {
-  const auto fits = [](char wanted, unsigned char c) {
+  const auto fits = [](unsigned char wanted, unsigned char c) {
     if (wanted == '9') return std::isdigit(c) != 0;
     return wanted == 'f' ? std::isxdigit(c) != 0 : wanted == '?' || wanted == c;
   };

@@ -19,15 +19,16 @@ bool ActsAtADistance(const dbt::Node& node, const std::set<std::string>& source_
 
 // Tests, raw inputs and hooks, with everything upstream of them.
 std::vector<const dbt::Node*> NodesThatMatter(const dbt::Manifest& manifest) {
-  const std::vector<const dbt::Node*> ordered = manifest.InOrder();
+  std::vector<const dbt::Node*> children_first = manifest.InOrder();
+  std::ranges::reverse(children_first);
   std::set<std::string> source_tables;
-  for (const dbt::Node* node : ordered) {
+  for (const dbt::Node* node : children_first) {
     if (node->kind == dbt::Kind::kSource) source_tables.insert(Lower(node->identifier));
   }
   std::set<std::string> upstream;
   std::vector<const dbt::Node*> found;
-  for (auto at = ordered.rbegin(); at != ordered.rend(); ++at) {
-    const dbt::Node& node = **at;
+  for (const dbt::Node* each : children_first) {
+    const dbt::Node& node = *each;
     const bool always = node.kind == dbt::Kind::kTest || node.kind == dbt::Kind::kSource ||
                         node.kind == dbt::Kind::kSeed || node.kind == dbt::Kind::kHook;
     if (always || upstream.contains(node.id) ||
@@ -141,7 +142,7 @@ std::vector<Change> Compare(const Fingerprint& before, const Fingerprint& now) {
 }
 
 std::string ShortName(const std::string& id) {
-  const std::string stem = WithoutHash(id);
+  std::string stem = WithoutHash(id);
   const std::size_t kind_end = stem.find('.');
   if (kind_end == std::string::npos) return stem;
   const bool has_package = !id.starts_with("var.") && !id.starts_with("env.");

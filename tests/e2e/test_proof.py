@@ -140,6 +140,13 @@ def test_no_proof_is_an_error_and_backs_no_claim(project):
     assert firedamp("gate", project, "--text", "All unit tests pass.").code == 0
 
 
+def test_the_baseline_file_fits_its_schema(attested, tmp_path):
+    file = tmp_path / "baseline.json"
+    result = api.hunt(attested, baseline=file, write_baseline=True)
+    assert len(validated("baseline", json.loads(file.read_text()))["missed"]) == len(result.misses)
+    assert [test.status for test in result.tests] == ["alive"] * 5
+
+
 def test_a_partial_hunt_is_not_attested_and_does_not_undo_the_proof(attested):
     before = (attested / PROOF).read_bytes()
     result = firedamp("hunt", attested, "--attest", "--limit", 1)

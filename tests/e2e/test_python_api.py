@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import firedamp
 import pytest
@@ -67,3 +68,9 @@ def test_every_public_name_exists_and_the_command_loads_none_of_them():
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert loaded == "['firedamp', 'firedamp.__main__', 'firedamp._core']\n"
+
+
+def test_the_manuals_own_gate_works(capsys):
+    manual = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    exec(manual.split("```python")[-1].split("```")[0], {})
+    assert "Say which dates" in capsys.readouterr().out

@@ -82,7 +82,8 @@ TEST(Changes, AreNamed) {
 TEST(Fingerprints, CoverWhatIsUpstreamOfATestAndNoCredential) {
   dbt::Manifest manifest;
   const auto add = [&](const std::string& id, dbt::Kind kind, std::vector<std::string> parents) {
-    manifest.nodes[id] = {.id = id, .kind = kind, .identifier = ShortName(id), .parents = parents};
+    manifest.nodes[id] = {
+        .id = id, .kind = kind, .identifier = ShortName(id), .parents = std::move(parents)};
   };
   add("seed.s.raw", dbt::Kind::kSeed, {});
   add("source.s.shared", dbt::Kind::kSource, {});

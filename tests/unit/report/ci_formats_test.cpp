@@ -31,6 +31,15 @@ TEST(CiSummary, FailsExactlyWhenTheCommandDoes) {
   EXPECT_THAT(Statuses(Summarise("hunt", 1, hunt)), testing::ElementsAre(kAccepted, kFailed));
 }
 
+TEST(CiSummary, AMissFailsOnlyIfItIsNewSinceABaseline) {
+  using enum CiItem::Status;
+  Json hunt = HuntWithOneDeadTest("t");
+  hunt["corruptions"] = {{{"verdict", "SURVIVED"}}, {{"verdict", "KILLED"}}};
+  EXPECT_THAT(Statuses(Summarise("hunt", 1, hunt)), testing::ElementsAre(kFailed, kReported));
+  hunt["has_baseline"] = hunt["tests"][0]["in_baseline"] = true;
+  EXPECT_THAT(Statuses(Summarise("hunt", 1, hunt)), testing::ElementsAre(kAccepted, kFailed));
+}
+
 TEST(CiFormats, KeepUsersTextAsText) {
   const CiSummary summary =
       Summarise("hunt", 1, HuntWithOneDeadTest("<b a=\"1\">`[x](http://y) @team\x1b\xff\n# h"));
