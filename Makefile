@@ -5,7 +5,7 @@ PACKAGES := g++ cmake ninja-build git python3-dev python3-venv libcli11-dev nloh
 CONFIGURE = cmake -G Ninja -DPython_EXECUTABLE=$(BIN)/python -DFIREDAMP_TESTS=ON --log-level=WARNING
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test install packages dev format lint sanitize
+.PHONY: demo test test-thorough install packages dev format lint sanitize
 
 demo: install
 	$(BIN)/firedamp demo
@@ -15,6 +15,10 @@ test: install
 	cmake --build build/release
 	build/release/unit_tests --gtest_brief=1
 	$(BIN)/pytest -q -n auto --dist loadfile
+
+# Tests that start dbt many times over.
+test-thorough: install
+	$(BIN)/pytest -q -n auto --dist loadfile tests/thorough
 
 install: $(VENV)/.ready
 	$(BIN)/pip install -q --no-build-isolation --config-settings=build-dir=build/release \
@@ -44,9 +48,13 @@ lint: build/dev/build.ninja
 	cmake --build build/dev --target build.ninja
 	VENV=$(VENV) scripts/lint $(LAYERS)
 
-sanitize: $(VENV)/.ready
-	$(CONFIGURE) -B build/sanitize -DCMAKE_BUILD_TYPE=None -DFIREDAMP_SANITIZE=address,undefined
-	cmake --build build/sanitize --target unit_tests
-	build/sanitize/unit_tests --gtest_brief=1
+sanitize: sanitize-memory sanitize-threads
+sanitize-memory: SANITIZERS := address,undefined
+sanitize-threads: SANITIZERS := thread
+
+sanitize-%: $(VENV)/.ready
+	$(CONFIGURE) -B build/$@ -DCMAKE_BUILD_TYPE=None -DFIREDAMP_SANITIZE=$(SANITIZERS)
+	cmake --build build/$@ --target unit_tests
+	build/$@/unit_tests --gtest_brief=1
 
 -include $(wildcard make/*.mk)

@@ -262,7 +262,8 @@ class ArrivalJudge {
     const std::vector<Verdict> lifted =
         Follow(name, column, series, start, LiftAt(name, series, start));
     for (int at = start; at < timeline_.size(); ++at) {
-      if (at >= start + kSettlingIn || lifted[at].score < verdicts[at].score) verdicts[at] = lifted[at];
+      if (at >= start + kSettlingIn || lifted[at].score < verdicts[at].score)
+        verdicts[at] = lifted[at];
     }
     return verdicts;
   }
