@@ -9,6 +9,10 @@
 namespace firedamp::warehouse {
 namespace {
 
+std::string StateOf(const AdbcError& error) {
+  return {error.sqlstate, strnlen(error.sqlstate, sizeof error.sqlstate)};
+}
+
 // A loaded driver, and the turning of its statuses into exceptions.
 class Driver {
  public:
@@ -27,7 +31,7 @@ class Driver {
     AdbcError error{};
     if (function(arguments..., &error) == ADBC_STATUS_OK) return;
     const std::string message = error.message == nullptr ? "" : error.message;
-    const std::string state(error.sqlstate, strnlen(error.sqlstate, sizeof error.sqlstate));
+    const std::string state = StateOf(error);
     if (error.release != nullptr) error.release(&error);
     Throw(message, state);
   }
@@ -95,8 +99,12 @@ class Statement : public BatchReader {
  private:
   void Check(int status) {
     if (status == 0) return;
+    AdbcStatusCode code = ADBC_STATUS_OK;
     const char* message = stream_->get_last_error(stream_.get());
-    driver_.Throw(message == nullptr ? "" : message, "");
+    const AdbcError* details = driver_->ErrorFromArrayStream == nullptr
+                                   ? nullptr
+                                   : driver_->ErrorFromArrayStream(stream_.get(), &code);
+    driver_.Throw(message == nullptr ? "" : message, details == nullptr ? "" : StateOf(*details));
   }
 
   const Driver& driver_;
@@ -131,19 +139,18 @@ class AdbcSession : public Connection {
     Statement(driver_, connection_.get(), sql).Execute();
   }
 
-  Rows Query(const std::string& sql) override {
+  void ForEachRow(const std::string& sql, const std::function<void(Row)>& visit) override {
     const BatchStream stream = Stream(sql);
-    Rows rows;
     while (const std::optional<Batch> batch = stream->Next()) {
       for (std::int64_t row = 0; row < (*batch)->length; ++row) {
-        Row& values = rows.emplace_back();
+        Row values;
         for (std::int64_t column = 0; column < (*batch)->n_children; ++column) {
           values.push_back(
               TextAt(*stream->schema().children[column], *(*batch)->children[column], row));
         }
+        visit(std::move(values));
       }
     }
-    return rows;
   }
 
   BatchStream Stream(const std::string& sql) override {

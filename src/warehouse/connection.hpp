@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -38,8 +39,15 @@ class Connection {
 
   virtual void Execute(const std::string& sql) = 0;
 
-  /// For small results. Select booleans, numbers and text; cast anything else to text in the SQL.
-  virtual Rows Query(const std::string& sql) = 0;
+  /// Select booleans, numbers and text; cast anything else to text in the SQL.
+  virtual void ForEachRow(const std::string& sql, const std::function<void(Row)>& visit) = 0;
+
+  /// The same, for small results.
+  Rows Query(const std::string& sql) {
+    Rows rows;
+    ForEachRow(sql, [&](Row row) { rows.push_back(std::move(row)); });
+    return rows;
+  }
 
   /// For large results, on engines that speak Arrow. Drain or drop it before the next call.
   virtual BatchStream Stream(const std::string& sql) = 0;

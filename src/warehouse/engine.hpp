@@ -27,15 +27,29 @@ class Engine {
   virtual std::string name() const = 0;
 
   /// `target` is a rendered output of a dbt profile. Relative paths in it, and in SQL, follow the
-  /// working directory. The session's time zone is UTC unless the target sets another.
+  /// working directory. The session's time zone is the one that dbt's would have on a UTC host.
   virtual std::unique_ptr<Connection> Connect(Host& host, const Json& target,
                                               const ConnectOptions& options) const = 0;
 
-  /// The columns of anything that may follow FROM. Throws SqlError if it cannot be read.
+  /// The columns of a relation, as dbt's SQL names it after FROM. Throws SqlError if it cannot be
+  /// read.
   virtual Columns Describe(Connection& connection, const std::string& relation) const = 0;
 
   /// A whole number from 0 up to 2^64 that depends on these values alone, NULLs included.
   virtual std::string Hash(const std::vector<std::string>& expressions) const = 0;
+
+  /// The Hash of these columns, whatever their types.
+  virtual std::string HashOfRow(const Columns& columns) const;
+
+  /// A column of any type as text.
+  virtual std::string Text(const Column& column) const;
+
+  /// The MD5 of text, in hexadecimal.
+  virtual std::string Md5(const std::string& text) const;
+
+  /// `text` with every match of a regular expression replaced. \1 stands for the first group.
+  virtual std::string ReplaceMatches(const std::string& text, std::string_view pattern,
+                                     std::string_view replacement) const;
 
   /// An aggregate of Hash values that does not depend on their order and cannot overflow.
   virtual std::string SumOfHashes(const std::string& hash) const = 0;

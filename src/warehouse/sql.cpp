@@ -28,6 +28,7 @@ Family FamilyOf(std::string_view type) {
       {"char", Family::kText},
       {"character", Family::kText},
       {"text", Family::kText},
+      {"citext", Family::kText},
       {"uuid", Family::kUuid},
       {"date", Family::kDate},
       {"timestamp", Family::kTimestamp},
@@ -47,5 +48,14 @@ Family FamilyOf(std::string_view type) {
 std::string Quote(std::string_view name) { return '"' + ReplaceAll(name, "\"", "\"\"") + '"'; }
 
 std::string Literal(std::string_view text) { return '\'' + ReplaceAll(text, "'", "''") + '\''; }
+
+std::string Array(const std::vector<std::string>& items) {
+  constexpr std::size_t kMostItems = 200;  // Trino's constructor takes up to 254.
+  std::string sql = "(array[";
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    sql += (at == 0 ? "" : at % kMostItems == 0 ? "] || array[" : ", ") + items[at];
+  }
+  return sql + "])";
+}
 
 }  // namespace firedamp::warehouse

@@ -46,4 +46,7 @@ std::string Quote(std::string_view name);
 /// Text as a string literal, in standard SQL.
 std::string Literal(std::string_view text);
 
+/// An array of one or more expressions of one type.
+std::string Array(const std::vector<std::string>& items);
+
 }  // namespace firedamp::warehouse

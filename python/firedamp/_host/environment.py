@@ -33,3 +33,8 @@ def driver_library(module: str, extra: str) -> str:
     require(module, extra)
     native = sys.modules.get(f"_{module}") or sys.modules[f"{module}.{module}"]
     return str(native.__file__)
+
+
+def bundled_library(module: str, extra: str) -> str:
+    """The ADBC driver that one of Arrow's wheels carries beside its Python code."""
+    return str(require(module, extra)._driver_path())

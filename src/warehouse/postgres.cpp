@@ -1,0 +1,263 @@
+#include <atomic>
+#include <set>
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "warehouse/adbc.hpp"
+#include "warehouse/server.hpp"
+
+namespace firedamp::warehouse {
+namespace {
+
+SqlError::Kind ClassifyPostgresError(std::string_view message, std::string_view sqlstate) {
+  // The classes of SQLSTATE that blame the statement or the values.
+  static const std::set<std::string_view> kOfTheSql = {"0A", "20", "21", "22", "23", "2F",
+                                                       "38", "39", "3F", "42", "54", "P0"};
+  if (sqlstate == "57014") return SqlError::Kind::kCancelled;
+  const bool scratch_is_gone = (sqlstate == "42P01" || sqlstate == "3F000") &&
+                               Contains(message.substr(0, message.find('\n')), kScratchPrefix);
+  const bool denied = sqlstate == "42501";
+  return kOfTheSql.contains(sqlstate.substr(0, 2)) && !denied && !scratch_is_gone
+             ? SqlError::Kind::kRejected
+             : SqlError::Kind::kUnavailable;
+}
+
+// The server's statement_timeout has the same SQLSTATE as our own Cancel, and this tells them
+// apart.
+class PostgresSession : public Connection {
+ public:
+  explicit PostgresSession(std::unique_ptr<Connection> driver) : driver_(std::move(driver)) {}
+
+  void Execute(const std::string& sql) override {
+    Attempt([&] { driver_->Execute(sql); });
+  }
+
+  void ForEachRow(const std::string& sql, const std::function<void(Row)>& visit) override {
+    Attempt([&] { driver_->ForEachRow(sql, visit); });
+  }
+
+  BatchStream Stream(const std::string& sql) override { return driver_->Stream(sql); }
+
+  void Cancel() override {
+    cancelled_ = true;
+    driver_->Cancel();
+  }
+
+ private:
+  void Attempt(const std::function<void()>& statement) {
+    cancelled_ = false;
+    try {
+      statement();
+    } catch (const SqlError& error) {
+      const bool by_server = error.kind() == SqlError::Kind::kCancelled && !cancelled_;
+      throw SqlError(by_server ? SqlError::Kind::kUnavailable : error.kind(),
+                     ServersWords(error.what()));
+    }
+  }
+
+  // The driver puts its own preamble before them, and the whole statement after.
+  static std::string ServersWords(std::string_view message) {
+    message = message.substr(0, message.find("\nQuery was"));
+    for (const std::string_view severity : {"ERROR:  ", "FATAL:  "}) {
+      const std::size_t at = message.find(severity);
+      if (at != std::string_view::npos) message.remove_prefix(at + severity.size());
+    }
+    return std::string(Trim(message));
+  }
+
+  std::unique_ptr<Connection> driver_;
+  std::atomic<bool> cancelled_ = false;
+};
+
+// libpq's keywords, from the names and aliases that dbt-postgres takes.
+std::string ConnectionString(const Json& target) {
+  std::map<std::string, std::string> keywords = {
+      {"dbname", TextOf(target, "dbname", TextOf(target, "database"))},
+      {"password", TextOf(target, "password", TextOf(target, "pass"))},
+      {"connect_timeout", TextOf(target, "connect_timeout", "10")},
+      {"application_name", "firedamp"},
+      {"client_encoding", "UTF8"}};
+  for (const char* key : {"host", "port", "user", "sslmode", "sslcert", "sslkey", "sslrootcert"}) {
+    keywords[key] = TextOf(target, key);
+  }
+  if (TextOf(target, "keepalives_idle", "0") != "0") {
+    keywords["keepalives_idle"] = TextOf(target, "keepalives_idle");
+  }
+  std::string all;
+  for (const auto& [key, value] : keywords) {
+    if (value.empty()) continue;
+    all += fmt::format("{}='{}' ", key, ReplaceAll(ReplaceAll(value, "\\", "\\\\"), "'", "\\'"));
+  }
+  return all;
+}
+
+void ApplySessionSettings(Connection& connection, const Json& target, bool read_only) {
+  std::vector<std::string> settings = {"standard_conforming_strings = on", "datestyle = 'ISO'",
+                                       "extra_float_digits = 3", "client_min_messages = error",
+                                       "jit = off"};
+  if (read_only) {
+    settings.emplace_back("default_transaction_read_only = on");
+  } else {
+    // Rows then meet a model in one order, so its float sums and tie-breaks repeat.
+    settings.insert(settings.end(), {"max_parallel_workers_per_gather = 0",
+                                     "synchronize_seqscans = off", "synchronous_commit = off"});
+  }
+  if (!TextOf(target, "role").empty()) settings.push_back("role " + TextOf(target, "role"));
+  for (const std::string& setting : settings) connection.Execute("set " + setting);
+  if (const std::string path = TextOf(target, "search_path"); !path.empty()) {
+    connection.Execute(fmt::format("select set_config('search_path', {}, false)", Literal(path)));
+  }
+}
+
+class PostgresEngine : public Server {
+ public:
+  std::string name() const override { return "postgres"; }
+
+  std::unique_ptr<Connection> Connect(Host& host, const Json& target,
+                                      const ConnectOptions& options) const override {
+    const AdbcSource source{
+        .library = host.Call("environment.bundled_library",
+                             {{"module", "adbc_driver_postgresql"}, {"extra", "postgres"}}),
+        .entry_point = "AdbcDriverInit",
+        .options = {{"uri", ConnectionString(target)}},
+        .classify = ClassifyPostgresError};
+    try {
+      auto connection = std::make_unique<PostgresSession>(ConnectAdbc(source));
+      ApplySessionSettings(*connection, target, options.read_only);
+      return connection;
+    } catch (const SqlError& error) {
+      throw SqlError(SqlError::Kind::kUnavailable,
+                     fmt::format("Cannot connect to PostgreSQL: {}\nCheck that the server is up, "
+                                 "and the profile with `dbt debug`.",
+                                 OneLine(error.what(), 400)));
+    }
+  }
+
+  // A domain is described as the type beneath it.
+  Columns Describe(Connection& connection, const std::string& relation) const override {
+    Columns columns;
+    for (const Row& row : connection.Query(fmt::format(
+             "select cast(attname as text), case when typtype = 'd' then format_type(typbasetype, "
+             "typtypmod) else format_type(atttypid, atttypmod) end from pg_attribute join pg_type "
+             "on pg_type.oid = atttypid where attrelid = cast({} as regclass) and attnum > 0 and "
+             "not attisdropped order by attnum",
+             Literal(relation)))) {
+      columns.push_back({*row[0], *row[1], FamilyOf(*row[1])});
+    }
+    return columns;
+  }
+
+  std::string Hash(const std::vector<std::string>& expressions) const override {
+    return fmt::format("(hashtextextended(cast(row({}) as text), 0) & {})", Join(expressions, ", "),
+                       INT64_MAX);
+  }
+
+  std::string HashOfNumbers(const std::string& real, const std::string& whole) const override {
+    return fmt::format("(hashint8extended({1}, hashfloat8extended({0}, 0)) & {2})", real, whole,
+                       INT64_MAX);
+  }
+
+  // An unconstrained numeric remembers its trailing zeros, which are no part of its value.
+  std::string Text(const Column& column) const override {
+    const std::string name = Quote(column.name);
+    return fmt::format("cast({} as text)",
+                       column.type == "numeric" ? "trim_scale(" + name + ")" : name);
+  }
+
+  std::string SeedRandom(double seed) const override {
+    return fmt::format("select setseed({})", seed);
+  }
+
+  std::string WallClock(const Column& column, const std::string& zone) const override {
+    const std::string name = Quote(column.name);
+    if (column.family == Family::kTimestampTz) {
+      return fmt::format("timezone({}, {})", Literal(zone), name);
+    }
+    if (HasDate(column.family)) return fmt::format("cast({} as timestamp)", name);
+    // There is no try_cast, so only what is sure to be a moment is cast.
+    const std::string moment = fmt::format(
+        R"(substring(trim({}) from '^(?!0000)\d{{4}}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]))"
+        R"((?:[ T](?:[01]\d|2[0-3]):[0-5]\d)?'))",
+        Bytewise(Text(column)));
+    return fmt::format(
+        "case when cast(substr({0}, 9, 2) as integer) <= extract(day from cast(substr({0}, 1, 8) "
+        "|| '01' as date) + interval '1 month -1 day') then cast({0} as timestamp) end",
+        moment);
+  }
+
+  std::string Seconds(const std::string& value, Family /*family*/) const override {
+    return fmt::format("date_part('epoch', {})", value);
+  }
+
+  std::string Matches(const std::string& text, std::string_view pattern) const override {
+    return fmt::format("{} ~ {}", text, Literal(pattern));
+  }
+
+  std::string Bytewise(const std::string& text) const override {
+    return fmt::format("({} collate \"C\")", text);
+  }
+
+  std::vector<std::string> Databases(Connection& connection) const override {
+    return {*connection.Query("select cast(current_database() as text)").at(0).at(0)};
+  }
+
+  std::string SchemaName(const std::string& /*database*/,
+                         const std::string& schema) const override {
+    return Quote(schema);
+  }
+
+  void DropSchema(Connection& connection, const std::string& /*database*/,
+                  const std::string& schema) const override {
+    const Rows outsiders = connection.Query(fmt::format(
+        "select distinct cast(cast(reader.oid as regclass) as text) from pg_depend "
+        "join pg_class source on refclassid = cast('pg_class' as regclass) and source.oid = "
+        "refobjid "
+        "join pg_rewrite on classid = cast('pg_rewrite' as regclass) and pg_rewrite.oid = objid "
+        "join pg_class reader on reader.oid = ev_class "
+        "join pg_namespace home on home.oid = reader.relnamespace "
+        "where source.relnamespace = to_regnamespace({}) and not starts_with(nspname, {})",
+        Literal(Quote(schema)), Literal(kScratchPrefix)));
+    if (!outsiders.empty()) {
+      throw SqlError(SqlError::Kind::kRejected,
+                     fmt::format("the view {} reads it, and would be lost", *outsiders[0][0]));
+    }
+    connection.Execute(fmt::format("drop schema if exists {} cascade", Quote(schema)));
+  }
+
+  bool ViewsHoldTables() const override { return true; }
+
+  std::optional<bool> TryLock(Connection& connection, const std::string& name) const override {
+    const std::string sql = fmt::format("select pg_try_advisory_lock({})", Hash64(name) >> 1);
+    return connection.Query(sql).at(0).at(0) == "true";
+  }
+
+  std::string Routines(Connection& connection) const override {
+    const Rows all = connection.Query(fmt::format(
+        "select md5(string_agg(definition, ';' order by definition)) from (select "
+        "pg_get_functiondef(pg_proc.oid) as definition from pg_proc join pg_namespace on "
+        "pg_namespace.oid = pronamespace where prokind = 'f' and nspname <> 'information_schema' "
+        "and not starts_with(nspname, 'pg_') and not starts_with(nspname, {})) routines",
+        Literal(kScratchPrefix)));
+    return all.at(0).at(0).value_or("");
+  }
+
+  bool IsOutage(std::string_view message) const override {
+    static constexpr std::array kSigns = {"canceling statement",   "terminating connection",
+                                          "closed the connection", "connection already closed",
+                                          "connection to server",  "SSL SYSCALL",
+                                          "SSL connection",        "permission denied",
+                                          "must be owner",         "deadlock detected",
+                                          "out of memory",         "out of shared memory",
+                                          "No space left",         "read-only transaction"};
+    return std::ranges::any_of(kSigns, [&](const char* sign) { return Contains(message, sign); });
+  }
+};
+
+}  // namespace
+
+const Server& Postgres() {
+  static const PostgresEngine kEngine;
+  return kEngine;
+}
+
+}  // namespace firedamp::warehouse

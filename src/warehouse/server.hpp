@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "warehouse/engine.hpp"
+
+namespace firedamp::warehouse {
+
+/// Every schema that Firedamp creates is named with this, a run's id, and a suffix.
+inline constexpr std::string_view kScratchPrefix = "firedamp_scratch_";
+inline constexpr std::size_t kRunIdLength = 12;
+
+/// `text` without the ids of runs in the scratch names that it holds, so that it repeats.
+std::string WithoutRunIds(std::string text);
+
+/// An engine in another process. It is sent aggregates to compute and schemas to keep.
+class Server : public Engine {
+ public:
+  std::string RowPosition() const final { return ""; }
+  std::string SumOfHashes(const std::string& hash) const override;
+  std::string HashOfRow(const Columns& columns) const override;
+
+  // For profiles.
+
+  /// A date, timestamp or ISO 8601 text as a timestamp without a zone; NULL if the text is none.
+  /// A timestamp that has a zone is read on the clocks of `zone`.
+  virtual std::string WallClock(const Column& column, const std::string& zone) const = 0;
+
+  /// A date or timestamp as the seconds since 1970, in a double, whatever the session's zone.
+  virtual std::string Seconds(const std::string& value, Family family) const = 0;
+
+  /// Whether some part of `text` matches a regular expression.
+  virtual std::string Matches(const std::string& text, std::string_view pattern) const = 0;
+
+  /// `text`, so that it groups and sorts by its bytes.
+  virtual std::string Bytewise(const std::string& text) const = 0;
+
+  /// As Hash, of a double and a bigint that are not NULL, without spelling them out.
+  virtual std::string HashOfNumbers(const std::string& real, const std::string& whole) const = 0;
+
+  // For hunts.
+
+  /// The databases in which this session could create a schema, its own first.
+  virtual std::vector<std::string> Databases(Connection& connection) const = 0;
+
+  /// A schema's name as CREATE SCHEMA takes it.
+  virtual std::string SchemaName(const std::string& database, const std::string& schema) const = 0;
+
+  /// Drops a scratch schema with its contents. Throws SqlError if more than scratch would go.
+  virtual void DropSchema(Connection& connection, const std::string& database,
+                          const std::string& schema) const = 0;
+
+  /// Whether a view is tied to the very tables that it was made on, and must be dropped with them.
+  virtual bool ViewsHoldTables() const = 0;
+
+  /// Takes a lock that lasts as long as the session. False if another session has it, and nullopt
+  /// if the engine has no locks.
+  virtual std::optional<bool> TryLock(Connection& connection, const std::string& name) const = 0;
+
+  /// The definitions of the functions that users have stored, in a fixed order.
+  virtual std::string Routines(Connection& connection) const = 0;
+
+  /// Whether an error that dbt relayed as text says nothing about the SQL or the data.
+  virtual bool IsOutage(std::string_view message) const = 0;
+};
+
+/// Null for an engine that runs inside this process.
+inline const Server* AsServer(const Engine& engine) { return dynamic_cast<const Server*>(&engine); }
+
+const Server& Postgres();
+const Server& Trino();
+
+}  // namespace firedamp::warehouse
