@@ -11,9 +11,6 @@ namespace {
 
 namespace chrono = std::chrono;
 
-constexpr Seconds kYear1 = -62'135'596'800;
-constexpr Seconds kYear10000 = 253'402'300'800;
-
 Seconds StartOf(const chrono::year_month_day& date) {
   return chrono::sys_days(date).time_since_epoch().count() * kDay;
 }

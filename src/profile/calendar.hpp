@@ -17,6 +17,8 @@ using Seconds = std::int64_t;
 
 inline constexpr Seconds kHour = 3600;
 inline constexpr Seconds kDay = 24 * kHour;
+inline constexpr Seconds kYear1 = -62'135'596'800;
+inline constexpr Seconds kYear10000 = 253'402'300'800;
 
 /// A bucket of rows is known by the moment at which it starts, or is one of these two.
 using Bucket = Seconds;

@@ -20,6 +20,9 @@ struct Resources {
 RelationProfile Measure(const warehouse::Engine& engine, warehouse::Connection& connection,
                         const Plan& plan, const Resources& resources);
 
+/// Throws Error if a profile of this many buckets would not fit in memory.
+void RefuseTooManyBuckets(std::size_t buckets);
+
 /// The statements that Measure would run.
 std::vector<std::string> Statements(const warehouse::Engine& engine, const Plan& plan);
 

@@ -9,7 +9,6 @@
 namespace firedamp::profile {
 namespace {
 
-constexpr std::size_t kMostBuckets = 200'000;
 constexpr std::size_t kValuesInChunk = 1 << 21;
 constexpr std::size_t kLargestTable = 8 << 20;
 
@@ -82,12 +81,7 @@ class Grouper {
     if (is_new) {
       buckets_.push_back(bucket);
       rows_.push_back(0);
-      if (buckets_.size() > kMostBuckets) {
-        Fail(
-            "Its day column spans more than {} buckets. Set another day_column, or a wider "
-            "bucket, in firedamp.yml.",
-            Thousands(kMostBuckets));
-      }
+      RefuseTooManyBuckets(buckets_.size());
     }
     group_ = found->second;
     start_ = bucket;
