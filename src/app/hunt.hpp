@@ -22,6 +22,7 @@ struct SandboxOptions {
   bool fresh = false;
   double timeout_seconds = 10;
   std::string memory_limit;
+  std::int64_t sample_rows = 0;
 };
 
 struct HuntOptions {

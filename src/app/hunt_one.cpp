@@ -13,13 +13,13 @@ namespace {
 constexpr int kRowsShown = 10;
 
 // The rows of `from` that `other` lacks.
-Json RowsOnlyIn(warehouse::Connection& connection, const sandbox::Unit& input,
-                const std::string& from, const std::string& other,
-                const std::set<std::string>& masked) {
+Json RowsOnlyIn(sandbox::Sandbox& sandbox, const sandbox::Unit& input, const std::string& from,
+                const std::string& other, const std::set<std::string>& masked) {
+  warehouse::Connection& connection = sandbox.replayer(0).connection();
   std::vector<std::string> texts;
   std::vector<std::string> order;
-  for (const std::string& name : sandbox::QuotedNames(input.columns)) {
-    texts.push_back(fmt::format("cast({0} as varchar) as {0}", name));
+  for (const warehouse::Column& column : input.columns) {
+    texts.push_back(sandbox.engine().Text(column) + " as " + warehouse::Quote(column.name));
     order.push_back(std::to_string(texts.size()));
   }
   const std::string difference =
@@ -67,10 +67,8 @@ Outcome RerunOne(Session& session, HuntingGround& ground, const hunt::Options& o
       config::Load(session.host(), session.project().root), sandbox.pipeline(), planned->edit.unit);
   for (const warehouse::Column& column : input.columns)
     corruption["columns"].push_back(column.name);
-  corruption["removed"] =
-      RowsOnlyIn(sandbox.replayer(0).connection(), input, input.clean, damaged, masked);
-  corruption["added"] =
-      RowsOnlyIn(sandbox.replayer(0).connection(), input, damaged, input.clean, masked);
+  corruption["removed"] = RowsOnlyIn(sandbox, input, input.clean, damaged, masked);
+  corruption["added"] = RowsOnlyIn(sandbox, input, damaged, input.clean, masked);
   const int exit_code = corruption["verdict"] == "KILLED"     ? kNothingFound
                         : corruption["verdict"] == "SURVIVED" ? kFindings
                                                               : kCannotTell;

@@ -12,7 +12,8 @@ sandbox::Options ForSandbox(Session& session, const SandboxOptions& options,
                           .threads = session.threads(),
                           .number_by_position = catalogue == faults::Catalogue::kClassic,
                           .fresh = options.fresh,
-                          .timeout_seconds = options.timeout_seconds};
+                          .timeout_seconds = options.timeout_seconds,
+                          .sample_rows = options.sample_rows};
   if (!options.memory_limit.empty()) {
     result.memory_limit =
         fmt::format("{}B", config::ParseMemoryLimit(options.memory_limit, "--memory-limit"));

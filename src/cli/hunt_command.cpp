@@ -48,6 +48,10 @@ void AddHuntOptions(CLI::App& parser, app::HuntOptions& hunt) {
       .add_option("--dbt-minutes", hunt.dbt_minutes,
                   "The most to spend on what only dbt can rebuild (default: 30)")
       ->check(CLI::Range(0.0, 1e6));
+  parser
+      .add_option("--sample-rows", hunt.sandbox.sample_rows,
+                  "Hunt on about this many rows of each large table, and the rows that they join")
+      ->check(CLI::Range(1, 2'000'000'000));
   parser.add_flag("--no-prune", hunt.no_prune, "Rebuild even what reads no damaged column");
   parser
       .add_flag("--with-monitor", hunt.with_monitor,

@@ -81,15 +81,14 @@ class ValueList {
 
   // Text, JSON and nested values are often parsed, so these keep their form and change what is in
   // it.
-  void Insides() {
-    const std::string text =
-        fmt::format("cast({} as varchar)", warehouse::Quote(facts_.column.name));
+  void Insides(const warehouse::Engine& engine) {
+    const std::string text = engine.Text(facts_.column);
     Add("the same with its digits raised",
         fmt::format("translate({}, '3456789', '9999999')", text));
     Add("the same with its digits zeroed",
         fmt::format("translate({}, '123456789', '000000000')", text));
     Add("the same with its numbers negated",
-        fmt::format(R"(regexp_replace({}, '(^|[:,[$] ?)([1-9])', '\1-\2', 'g'))", text));
+        engine.ReplaceMatches(text, R"((^|[:,\[$] ?)([1-9]))", R"(\1-\2)"));
     for (const std::string& part : bearing_.constants.texts) {
       if (part.size() < 2) continue;
       Add(fmt::format("the same with {} misspelt", Literal(part)),
@@ -125,8 +124,9 @@ class ValueList {
 
 }  // namespace
 
-std::vector<BadValue> BadValuesFor(const faults::Table& table, const ColumnFacts& facts,
-                                   const Bearing& bearing, const std::vector<ColumnFacts>& peers) {
+std::vector<BadValue> BadValuesFor(const warehouse::Engine& engine, const faults::Table& table,
+                                   const ColumnFacts& facts, const Bearing& bearing,
+                                   const std::vector<ColumnFacts>& peers) {
   ValueList list(facts, bearing);
   list.Add("NULL", "null");
   const bool is_plain = facts.holds != Family::kOther && facts.holds != Family::kBoolean &&
@@ -144,7 +144,7 @@ std::vector<BadValue> BadValuesFor(const faults::Table& table, const ColumnFacts
   list.Add("the value of the first row", faults::FromAnotherRow(table, facts, "false"));
   list.Add("slightly different", faults::Different(facts));
   if (!bearing.is_tested) return list.Take();
-  if (facts.holds == Family::kText || facts.holds == Family::kOther) list.Insides();
+  if (facts.holds == Family::kText || facts.holds == Family::kOther) list.Insides(engine);
   for (const ColumnFacts& peer : peers) {
     if (peer.column.name != facts.column.name) list.Beside(peer);
   }

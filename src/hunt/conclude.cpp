@@ -150,6 +150,12 @@ Json Conclude(const Measurements& measured) {
                  {"not_measured", ToJson(measured.not_measured)},
                  {"broken_models", ToJson(measured.broken)},
                  {"notes", measured.notes}};
+  if (measured.sample_rows > 0)
+    report["sample"] = {{"rows", measured.sample_rows}, {"tables", Json::array()}};
+  for (const Slice& slice : measured.slices) {
+    report["sample"]["tables"].push_back(
+        {{"table", slice.table}, {"rows", slice.rows}, {"whole_rows", slice.whole_rows}});
+  }
   for (const char* list : {"tests", "dead_canaries", "dead_canaries_provisional", "never_executed"})
     report[list] = Json::array();
   for (const TestResult& test : measured.tests) AddTest(test, tally, complete, report);

@@ -81,7 +81,10 @@ bool JudgeSurvivors(sandbox::Sandbox& sandbox, Memo& memo, Progress& progress,
     progress.Step();
   });
   for (TestResult& test : hunt.measured.tests) {
-    if (test.finding.status == Status::kDead) PlaceReason(sandbox, test);
+    if (test.finding.status != Status::kDead) continue;
+    PlaceReason(sandbox, test);
+    if (pipeline[pipeline.by_id.at(test.id)].is_sampled)
+      test.finding.reason.text += " (judged on a sample)";
   }
   return passed_over;
 }

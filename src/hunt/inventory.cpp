@@ -30,6 +30,9 @@ Finding OnCleanData(const sandbox::Sandbox& sandbox, const dbt::Node& test) {
   if (sandbox.unstable().contains(unit->second)) return {Status::kUnstable};
   if (status != "pass")
     return {Status::kNotGreen, fmt::format("it already {}s on clean data", status)};
+  const sandbox::Unit& replayed = sandbox.pipeline()[unit->second];
+  if (replayed.is_sampled && !replayed.is_green)
+    return {Status::kUnmeasured, "it passes on all the data, but not on the sample"};
   return {};
 }
 
@@ -60,6 +63,31 @@ void NoteHowModelsAreJudged(const sandbox::Pipeline& pipeline, Measurements& mea
   }
   for (const auto& [how, names] : models)
     measured.notes.push_back(fmt::format("{}: {}.", how, ListSome(names, 5)));
+}
+
+void NoteSample(const sandbox::Sandbox& sandbox, Measurements& measured) {
+  measured.sample_rows = sandbox.sample_rows();
+  if (measured.sample_rows == 0) return;
+  std::vector<std::string> sizes;
+  std::vector<std::string> unsampled;
+  for (const sandbox::Unit& input : sandbox.pipeline().units) {
+    if (!input.IsInput()) continue;
+    if (!input.is_sampled) {
+      if (input.rows > measured.sample_rows) unsampled.push_back(input.name);
+      continue;
+    }
+    measured.slices.push_back({input.name, input.rows, input.whole_rows});
+    sizes.push_back(fmt::format("{} ({} of {})", input.name, Thousands(input.rows),
+                                Count(input.whole_rows, "row")));
+  }
+  if (!sizes.empty() && measured.scope == "project") measured.scope = "sample";
+  measured.notes.push_back(sizes.empty()
+                               ? "A sample was asked for, but every row was used."
+                               : fmt::format("This hunt ran on a sample: {}.", ListSome(sizes, 6)));
+  if (unsampled.empty()) return;
+  measured.notes.push_back(fmt::format(
+      "Kept whole, as joins need every row or as what only dbt can rebuild reads them: {}.",
+      ListSome(unsampled, 6)));
 }
 
 void RefuseIfNothingToMeasure(const Measurements& measured, bool needs_tests) {
@@ -107,6 +135,8 @@ Measurements TakeInventory(sandbox::Sandbox& sandbox, const std::vector<sandbox:
                             Has(inputs, unit->second);
     (was_wanted ? measured.not_measured : measured.left_out).push_back({each.name, each.why});
   }
+  measured.notes = sandbox.Notes();
+  NoteSample(sandbox, measured);
   NoteHowModelsAreJudged(pipeline, measured);
   RefuseIfNothingToMeasure(measured, needs_tests);
   return measured;

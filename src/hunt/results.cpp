@@ -21,9 +21,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Firing, name, table, column, story)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, status, why, firing, reason, attempts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestResult, id, name, file, line, inputs, is_green, finding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, node, why)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slice, table, rows, whole_rows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, project, catalogue, executor, scope, inputs,
                                    whole_plan, corruptions, tests, left_out, not_measured, broken,
-                                   notes)
+                                   notes, sample_rows, slices)
 
 std::string NameOf(Verdict verdict) { return Json(verdict).get<std::string>(); }
 std::string NameOf(Status status) { return Json(status).get<std::string>(); }

@@ -81,12 +81,19 @@ struct Note {
   std::string why;
 };
 
+/// An input of which only a part was hunted on.
+struct Slice {
+  std::string table;
+  std::int64_t rows = 0;
+  std::int64_t whole_rows = 0;
+};
+
 /// All that a run, or one shard of a run, measured. Conclude draws the report from it.
 struct Measurements {
   std::string project;
   std::string catalogue;
   std::string executor;
-  std::string scope;  ///< project, selection, changed, limit or shard.
+  std::string scope;  ///< project, sample, selection, changed, limit or shard.
   std::vector<std::string> inputs;
   std::size_t whole_plan = 0;  ///< How many corruptions a run without a limit or shards has.
   std::vector<CorruptionResult> corruptions;
@@ -95,6 +102,8 @@ struct Measurements {
   std::vector<Note> not_measured;  ///< Though it should have been. Any makes the coverage partial.
   std::vector<Note> broken;        ///< Models that dbt could not build on clean data.
   std::vector<std::string> notes;  ///< How to read the results.
+  std::int64_t sample_rows = 0;    ///< As asked for; 0 if no sample was.
+  std::vector<Slice> slices;
 };
 
 /// As the report spells them.

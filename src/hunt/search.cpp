@@ -70,9 +70,9 @@ class Searcher {
     std::vector<faults::ColumnFacts> peers;
     try {
       if (unit.IsModel()) {
-        target.table.numbered = fmt::format(
-            "(select *, row_number() over (order by {}) as {} from {}) numbered",
-            sandbox_.engine().Hash(sandbox::QuotedNames(unit.columns)), kRowNumber, unit.clean);
+        target.table.numbered =
+            fmt::format("(select *, row_number() over (order by {}) as {} from {}) numbered",
+                        sandbox_.engine().HashOfRow(unit.columns), kRowNumber, unit.clean);
         target.table.rows = connection.QueryCount("select count(*) from " + unit.clean);
       }
       for (const auto& [at, bearing] : bearings) {
@@ -89,7 +89,7 @@ class Searcher {
     }
     auto column = target.columns.begin();
     for (const auto& [at, bearing] : bearings) {
-      column->values = BadValuesFor(target.table, column->facts, bearing, peers);
+      column->values = BadValuesFor(sandbox_.engine(), target.table, column->facts, bearing, peers);
       ++column;
     }
     targets_.push_back(std::move(target));

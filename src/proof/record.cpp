@@ -49,6 +49,7 @@ std::vector<std::string> Findings::With(std::string_view status) const {
 }
 
 std::string WhyPartial(const Json& hunt_report) {
+  if (TextOf(hunt_report, "scope") == "sample") return "it ran on a sample of the rows";
   if (TextOf(hunt_report, "scope") != "project") return "it covered only part of the project";
   if (!IsTrue(hunt_report, "coverage_complete")) return "it did not measure everything";
   if (!Member(hunt_report, "broken_models").empty()) return "dbt could not build every model";

@@ -181,6 +181,8 @@ std::string HuntText(const Json& report) {
                                  Count(report["tables_available"].size(), "raw input"),
                                  Count(report["mutations_planned"], "corruption"),
                                  TextOf(report, "catalogue"), report["seconds"].get<double>());
+  if (!Member(Member(report, "sample"), "tables").empty())
+    text += "Only a sample of the rows was used.\n";
   if (report["scope"] == "changed") text += "Only what the change can affect was measured.\n";
   if (report["scope"] == "selection") text += "Only the selected tests were judged.\n";
   if (report["scope"] == "shard")

@@ -72,6 +72,7 @@ Baseline ObtainBaseline(ProjectCopy& copy, Site& site, Progress& progress, bool 
     WriteFile(RecordFile(copy), Dump(record));
   }
   Baseline baseline = FromRecord(std::move(record));
+  site.Amend(baseline.manifest);
   baseline.reused = reused;
   baseline.notes = std::move(notes);
   return baseline;

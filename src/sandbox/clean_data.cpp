@@ -24,15 +24,17 @@ std::optional<std::string> Refusal(const std::function<void()>& step) {
 
 std::string Numbering(const Unit& input, const warehouse::Engine& engine, bool by_position) {
   const std::vector<std::string> names = QuotedNames(input.columns);
+  const std::string& rows = input.slice.empty() ? input.built : input.slice;
   const bool ordered = !engine.RowPosition().empty();
   if (ordered && by_position)
-    return fmt::format("select *, row_number() over () as {} from {}", kRowNumber, input.built);
-  const std::string numbered = fmt::format("select {}, row_number() over (order by {}) as {} from ",
-                                           Join(names, ", "), engine.Hash(names), kRowNumber);
-  if (!ordered) return numbered + input.built;
+    return fmt::format("select *, row_number() over () as {} from {}", kRowNumber, rows);
+  const std::string numbered =
+      fmt::format("select {}, row_number() over (order by {}) as {} from ", Join(names, ", "),
+                  engine.HashOfRow(input.columns), kRowNumber);
+  if (!ordered) return numbered + rows;
   // Models that break ties by position must meet the rows in the order that dbt's did.
   return fmt::format("{0}(select *, row_number() over () as {1} from {2}) order by {1}", numbered,
-                     "firedamp_position", input.built);
+                     "firedamp_position", rows);
 }
 
 void Load(Unit& input, const warehouse::Engine& engine, Scratch& shared, bool by_position) {
@@ -61,7 +63,7 @@ std::string Mismatch(Unit& model, const warehouse::Engine& engine,
   };
   if (!std::ranges::equal(model.columns, engine.Describe(connection, model.built), same))
     return fmt::format("{} columns than dbt did", kReplayDiffers);
-  if (model.is_view || model.follows_chance) return "";
+  if (model.is_view || model.follows_chance || model.is_sampled) return "";
   return model.rows == connection.QueryCount("select count(*) from " + model.built)
              ? ""
              : fmt::format("{} rows than dbt did", kReplayDiffers);
@@ -96,7 +98,7 @@ bool RunTest(UnitId id, Unit& test, const std::string& dbt_status, Replayer& sha
   if (refusal) test.needs_dbt = "replay cannot run it: " + *refusal;
   const bool agrees = refusal || test.is_green == (status == TestStatus::kPass);
   test.is_green &= agrees;
-  return agrees;
+  return agrees || test.is_sampled;  // dbt saw all the rows.
 }
 
 void SpreadChance(Pipeline& pipeline) {

@@ -1,6 +1,5 @@
 #include "sandbox/compile.hpp"
 
-#include "sandbox/confine.hpp"
 #include "sandbox/site.hpp"
 
 namespace firedamp::sandbox {
@@ -10,12 +9,13 @@ dbt::Manifest CompileInCopy(Host& host, const dbt::Project& project, const dbt::
   const FileLock lock(state_dir / "compile.lock", "compilation");
   const ScratchFolder folder(state_dir / "compile");
   const ProjectFiles files = ListProjectFiles(project, state_dir);
-  const std::unique_ptr<Site> site = SiteFor(host, project, profile, {});
+  Progress silent;
+  const std::unique_ptr<Site> site = SiteFor(host, project, profile, {silent, state_dir});
   ProjectCopy copy(host, project, profile, files, folder.path());
   site->Isolate(copy);
   copy.Fill();
   site->Populate(copy);
-  Confine(copy);  // A macro may write while it is compiled.
+  site->Confine(copy, Purpose::kCompile);  // A macro may write while it is compiled.
   const dbt::Runner runner = copy.MakeRunner();
   const dbt::Run run = runner.Invoke({"compile", "--full-refresh"});
   if (run.exit_code != 0 || !fs::exists(runner.manifest_file())) {
@@ -23,6 +23,7 @@ dbt::Manifest CompileInCopy(Host& host, const dbt::Project& project, const dbt::
          run.Complaint());
   }
   dbt::Manifest manifest = dbt::ReadManifest(runner.manifest_file());
+  site->Amend(manifest);
   for (auto& [id, node] : manifest.nodes) {
     node.relation = copy.Unmirror(node.relation);
     if (node.compiled_code) node.compiled_code = copy.Unmirror(*node.compiled_code);

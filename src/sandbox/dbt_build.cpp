@@ -44,6 +44,7 @@ class Build {
   void Invoke(std::vector<std::string> arguments, const std::vector<std::string>& more) {
     arguments.insert(arguments.end(), more.begin(), more.end());
     const dbt::Run run = runner_.Invoke(arguments);
+    site_.RefuseOutage(run);
     if (!fs::exists(runner_.manifest_file()) || (run.results.empty() && run.exit_code != 0)) {
       Fail("dbt cannot parse or build the project. Fix what it reports, and try again:\n{}",
            copy_.Unmirror(run.Complaint()));
@@ -162,16 +163,16 @@ void BuildBehindSources(const dbt::Runner& runner, const dbt::Manifest& manifest
   }
 }
 
-std::optional<dbt::Manifest> PrepareCopy(ProjectCopy& copy, Site& site) {
+std::optional<dbt::Manifest> PrepareCopy(ProjectCopy& copy, Site& site, Purpose purpose) {
   copy.Fill();
   site.Populate(copy);
-  std::optional<dbt::Manifest> parsed = Confine(copy);
+  std::optional<dbt::Manifest> parsed = site.Confine(copy, purpose);
   if (parsed) site.Forget(copy, NodesWithHistory(*parsed));
   return parsed;
 }
 
 Json BuildFromNothing(ProjectCopy& copy, Site& site) {
-  const std::optional<dbt::Manifest> parsed = PrepareCopy(copy, site);
+  const std::optional<dbt::Manifest> parsed = PrepareCopy(copy, site, Purpose::kBaseline);
   Json record = {{"results", Json::object()}};
   Build build(copy, site, record);
   std::vector<std::string> order;

@@ -18,7 +18,7 @@ Json BuildFromNothing(ProjectCopy& copy, Site& site);
 bool BuildWhatChanged(ProjectCopy& copy, Site& site, Json& record);
 
 /// Fills the copy and readies it for dbt. Returns the project, if that took parsing it.
-std::optional<dbt::Manifest> PrepareCopy(ProjectCopy& copy, Site& site);
+std::optional<dbt::Manifest> PrepareCopy(ProjectCopy& copy, Site& site, Purpose purpose);
 
 /// The nodes whose history would change what a build gives: snapshots and incremental models.
 std::vector<const dbt::Node*> NodesWithHistory(const dbt::Manifest& manifest);

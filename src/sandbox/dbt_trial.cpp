@@ -33,6 +33,11 @@ Trial DbtTrials::Run(const Request& request, Replayer& replayer) {
                          edit.select.Render([&](UnitId id) { return pipeline_[id].clean; })});
   }
   if (!trial.changed && !request.edits.empty()) return trial;
+  for (const UnitId id : pipeline_.With(Unit::Role::kInput)) {
+    const Unit& input = pipeline_[id];
+    if (input.is_sampled && !edited.contains(id))
+      plantings.push_back({&input, "select * from " + input.clean});
+  }
 
   for (const auto& [file, text] : std::exchange(originals_, {})) WriteFile(file, text);
   warehouse::Connection& connection = replayer.connection();
@@ -74,6 +79,7 @@ void DbtTrials::BuildAndTest(const std::set<UnitId>& exposed, Trial& trial) {
       trial.timed_out = exposed.empty() ? 0 : *exposed.begin();
       return;
     }
+    site_.RefuseOutage(run);
     if (run.results.empty() && run.exit_code != 0) {
       // A hook or a macro can stop dbt before it reports on any node.
       if (exposed.empty() || !fs::exists(runner.manifest_file()))

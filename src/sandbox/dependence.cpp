@@ -5,6 +5,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "sandbox/node_sql.hpp"
+#include "warehouse/server.hpp"
 
 namespace firedamp::sandbox {
 namespace {
@@ -121,7 +122,7 @@ void DeriveKeys(Pipeline& pipeline, const std::string& project_digest) {
     if (unit.IsTest())
       parts.push_back({StatusQuery(*unit.node, ""), TextOf(unit.node->config, "severity"),
                        StoresFailures(*unit.node)});
-    unit.key = Digest(Dump(parts));
+    unit.key = Digest(warehouse::WithoutRunIds(Dump(parts)));
   }
 }
 

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "sandbox/node_sql.hpp"
 #include "sandbox/references.hpp"
+#include "warehouse/server.hpp"
 
 namespace firedamp::sandbox {
 namespace {
@@ -129,7 +130,8 @@ class Discovery {
       LimitTestRows(node, unit.sql);
       return Add(std::move(unit), fmt::format("failures_{:x}", Hash64(node.id)));
     }
-    if (node.kind == Kind::kSnapshot) AddSnapshotColumns(node, node.relation, unit.sql);
+    if (node.kind == Kind::kSnapshot)
+      AddSnapshotColumns(*catalog_.engine, node, node.relation, unit.sql);
     unit.built = node.relation;
     if (!node.IsEphemeral()) unit.home = HomeOf(node);
     unit.is_view = node.IsEphemeral() || node.materialized == "view";
@@ -154,7 +156,10 @@ class Discovery {
     const QualifiedName name{parts.size() == 3 ? parts[0] : catalog_.database,
                              parts.size() > 1 ? parts[parts.size() - 2] : catalog_.schema,
                              parts.back()};
-    if (const auto node = named_.find(KeyOf(name)); node != named_.end()) {
+    auto node = named_.find(KeyOf(name));
+    if (node == named_.end() && reference.after_from)
+      node = named_.find(KeyOf(catalog_.relocated(name)));
+    if (node != named_.end()) {
       return node->second->kind == Kind::kTest ? std::nullopt : Need(*node->second);
     }
     const bool is_system =
@@ -218,6 +223,8 @@ class Discovery {
           input.name = input.id;
         } else if (input.node != nullptr && input.node->kind == Kind::kSource) {
           input.name = TextOf(input.node->rest, "source_name") + "." + input.name;
+        } else if (input.home && input.home->schema.starts_with(warehouse::kScratchPrefix)) {
+          input.name = "seed." + input.name;
         } else if (input.home) {
           input.name = input.home->schema + "." + input.name;
         } else {

@@ -2,6 +2,7 @@
 
 #include "sandbox/baseline.hpp"
 #include "sandbox/pipeline.hpp"
+#include "warehouse/duckdb.hpp"
 
 namespace firedamp::sandbox {
 
@@ -10,6 +11,9 @@ struct Catalog {
   std::string database;  ///< Where an unqualified name is looked for.
   std::string schema;
   std::function<bool(const std::string& relation)> is_readable;
+  /// Where the baseline has what SQL may name without ref().
+  std::function<QualifiedName(const QualifiedName&)> relocated = std::identity();
+  const warehouse::Engine* engine = &warehouse::DuckDb();
 };
 
 /// The raw inputs, and the models and tests that dbt ran, linked by what their SQL reads.

@@ -27,7 +27,7 @@ Fingerprint TakeFingerprint(const warehouse::Engine& engine, warehouse::Connecti
     const warehouse::Row row =
         connection
             .Query(fmt::format("select count(*), cast({} as varchar) from {}",
-                               engine.SumOfHashes(engine.Hash(names)), relation))
+                               engine.SumOfHashes(engine.HashOfRow(columns)), relation))
             .at(0);
     return {std::stoll(*row[0]), Hash64(row[1].value_or(""))};
   }

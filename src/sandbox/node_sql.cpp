@@ -69,7 +69,8 @@ std::vector<std::string> SnapshotColumns(const dbt::Node& snapshot) {
   return names;
 }
 
-void AddSnapshotColumns(const dbt::Node& snapshot, const std::string& built, SqlTemplate& sql) {
+void AddSnapshotColumns(const warehouse::Engine& engine, const dbt::Node& snapshot,
+                        const std::string& built, SqlTemplate& sql) {
   const std::vector<std::string> names = SnapshotColumns(snapshot);
   // Without a column of its own dbt reads the clock. Its reading is kept, so replays repeat.
   std::string updated = TextOf(snapshot.config, "updated_at");
@@ -78,9 +79,9 @@ void AddSnapshotColumns(const dbt::Node& snapshot, const std::string& built, Sql
   key.push_back(updated);
   for (std::string& part : key) part = fmt::format("coalesce(cast({} as varchar), '')", part);
   std::string added =
-      fmt::format("md5({0}) as {2}, {1} as {3}, {1} as {4}, coalesce(nullif({1}, {1}), {6}) as {5}",
-                  Join(key, " || '|' || "), updated, names[0], names[1], names[2], names[3],
-                  TextOf(snapshot.config, "dbt_valid_to_current", "null"));
+      fmt::format("{0} as {2}, {1} as {3}, {1} as {4}, coalesce(nullif({1}, {1}), {6}) as {5}",
+                  engine.Md5(Join(key, " || '|' || ")), updated, names[0], names[1], names[2],
+                  names[3], TextOf(snapshot.config, "dbt_valid_to_current", "null"));
   if (TextOf(snapshot.config, "hard_deletes") == "new_record") added += ", 'False' as " + names[4];
   sql.Wrap(fmt::format("select *, {} from (\n", added), "\n) sbq");
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sandbox/pipeline.hpp"
+#include "warehouse/engine.hpp"
 
 // What dbt's materializations add around a node's compiled SQL.
 namespace firedamp::sandbox {
@@ -24,7 +25,8 @@ TestStatus StatusOf(const dbt::Node& test,
 bool StoresFailures(const dbt::Node& test);
 
 /// Adds the columns of a snapshot's first run. `built` holds the snapshot that dbt took.
-void AddSnapshotColumns(const dbt::Node& snapshot, const std::string& built, SqlTemplate& sql);
+void AddSnapshotColumns(const warehouse::Engine& engine, const dbt::Node& snapshot,
+                        const std::string& built, SqlTemplate& sql);
 
 /// The names of those columns, in lower case.
 std::vector<std::string> SnapshotColumns(const dbt::Node& snapshot);

@@ -79,6 +79,9 @@ struct Unit {
   bool reads_clock = false;     ///< Its own code reads the date or the time.
   bool is_random = false;       ///< It is volatile, and not through the clock alone.
   bool follows_chance = false;  ///< What a volatile unit does can reach it.
+  bool is_sampled = false;      ///< It has a slice, or lies downstream of an input that does.
+  std::string slice;            ///< The part of an input that is hunted on; empty for all of it.
+  std::int64_t whole_rows = 0;  ///< How many the slice was taken from.
 
   // Known once the clean data has been built.
   std::string clean;     ///< The relation that holds its undamaged rows. Empty if it is unreadable.

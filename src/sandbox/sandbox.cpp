@@ -7,22 +7,26 @@
 #include "sandbox/dependence.hpp"
 #include "sandbox/discover.hpp"
 #include "sandbox/limits_of_replay.hpp"
+#include "sandbox/sample.hpp"
 
 namespace firedamp::sandbox {
 namespace {
 
-Catalog CatalogOf(const warehouse::Engine& engine, warehouse::Connection& connection) {
+Catalog CatalogOf(const warehouse::Engine& engine, warehouse::Connection& connection,
+                  const Site& site) {
   const warehouse::Row here =
       connection.Query("select cast(current_catalog as varchar), cast(current_schema as varchar)")
           .at(0);
-  return {here[0].value_or(""), here[1].value_or(""), [&](const std::string& relation) {
+  return {here[0].value_or(""), here[1].value_or(""),
+          [&](const std::string& relation) {
             try {
               return !engine.Describe(connection, relation).empty();
             } catch (const warehouse::SqlError& error) {
               if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
               return false;
             }
-          }};
+          },
+          [&](const QualifiedName& name) { return site.Relocated(name); }, &engine};
 }
 
 }  // namespace
@@ -36,7 +40,9 @@ Sandbox::Sandbox(Host& host, Progress& progress, const dbt::Project& project,
       lock_(options_.state_dir / "sandbox.lock", "hunt"),
       run_folder_(options_.state_dir / "run"),
       files_(ListProjectFiles(project, options_.state_dir)),
-      site_(SiteFor(host, project, profile, {run_folder_.path() / "spill", options_.memory_limit})),
+      site_(SiteFor(
+          host, project, profile,
+          {progress, options_.state_dir, run_folder_.path() / "spill", options_.memory_limit})),
       copy_(host, project, profile, files_, options_.state_dir / "sandbox"),
       replayers_(options_.threads),
       dbt_trials_(options_.threads) {
@@ -44,6 +50,7 @@ Sandbox::Sandbox(Host& host, Progress& progress, const dbt::Project& project,
   baseline_ = ObtainBaseline(copy_, *site_, progress, options_.fresh);
   if (!Load() || !AgreesWithDbt(progress)) {
     shared_.reset();
+    slices_.reset();
     in_copy_.reset();
     baseline_ = ObtainBaseline(copy_, *site_, progress, true);
     Load();
@@ -62,9 +69,14 @@ bool Sandbox::Load() {
   shared_ = std::make_unique<Replayer>(pipeline_, engine_, site_->Open(copy_, "clean"),
                                        *fingerprints_, 0);
   warehouse::Connection& connection = shared_->connection();
-  pipeline_ =
-      Discover(baseline_, BuiltSources(baseline_.manifest, copy_), CatalogOf(engine_, connection));
+  pipeline_ = Discover(baseline_, BuiltSources(baseline_.manifest, copy_),
+                       CatalogOf(engine_, connection, *site_));
   MarkLimitsOfReplay(baseline_.manifest, pipeline_);
+  if (options_.sample_rows > 0) {
+    slices_ = site_->Open(copy_, "slices");
+    SliceInputs(pipeline_, copy_.host(), engine_, *slices_, options_.sample_rows,
+                options_.state_dir / "sandbox-lineage.json");
+  }
   LoadInputs(pipeline_, engine_, shared_->scratch(), options_.number_by_position);
 
   Json& notes = baseline_.notes;
@@ -129,7 +141,7 @@ Trial Sandbox::ThroughDbt(int worker, const Request& request) {
     auto copy = std::make_unique<ProjectCopy>(copy_.host(), project_, profile_, files_,
                                               run_folder_.path() / fmt::format("w{}", worker));
     site_->Isolate(*copy);
-    PrepareCopy(*copy, *site_);
+    PrepareCopy(*copy, *site_, Purpose::kTrial);
     trials = std::make_unique<DbtTrials>(std::move(copy), copy_, baseline_, pipeline_, *site_,
                                          options_.timeout_seconds);
   }

@@ -15,6 +15,7 @@ struct Options {
   bool fresh = false;               ///< Build with dbt, even if nothing has changed.
   double timeout_seconds = 10;      ///< The least that a statement is given.
   std::string memory_limit;
+  std::int64_t sample_rows = 0;  ///< See SliceInputs. 0 takes every row.
 };
 
 /// A private copy of a project and its data, built once by dbt, on which changes can be tried.
@@ -30,6 +31,11 @@ class Sandbox {
   const ProjectCopy& copy() const { return copy_; }
   const warehouse::Engine& engine() const { return engine_; }
   int threads() const { return options_.threads; }
+
+  std::int64_t sample_rows() const { return options_.sample_rows; }
+
+  /// What the user should know of how the project was confined.
+  std::vector<std::string> Notes() const { return site_->Notes(); }
 
   /// The tests whose status moved with nothing corrupted.
   const std::set<UnitId>& unstable() const { return unstable_; }
@@ -60,6 +66,7 @@ class Sandbox {
   Pipeline pipeline_;
   std::set<UnitId> unstable_;
   std::unique_ptr<CleanFingerprints> fingerprints_;
+  std::unique_ptr<Scratch> slices_;
   std::unique_ptr<Replayer> shared_;
   std::vector<std::unique_ptr<Replayer>> replayers_;
   std::vector<std::unique_ptr<DbtTrials>> dbt_trials_;

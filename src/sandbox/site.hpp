@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "core/progress.hpp"
 #include "sandbox/pipeline.hpp"
 #include "sandbox/project_copy.hpp"
 #include "warehouse/engine.hpp"
@@ -30,6 +31,9 @@ struct Planting {
   std::string select;
 };
 
+/// What dbt is to do in a copy.
+enum class Purpose { kCompile, kBaseline, kTrial };
+
 /// All that differs between engines in keeping a hunt away from the user's data.
 class Site {
  public:
@@ -43,6 +47,22 @@ class Site {
 
   /// Readies that place for dbt, once the copy has been filled.
   virtual void Populate(ProjectCopy& copy) = 0;
+
+  /// Edits the copy's code so that it writes nowhere else, or throws Error. Returns the project,
+  /// if that took parsing it. A trial's copy comes after the baseline's.
+  virtual std::optional<dbt::Manifest> Confine(ProjectCopy& copy, Purpose purpose);
+
+  /// Takes out of a confined copy's manifest what Confine added, or stopped from running.
+  virtual void Amend(dbt::Manifest& /*manifest*/) const {}
+
+  /// What the user should know of how the project was confined.
+  virtual std::vector<std::string> Notes() const { return {}; }
+
+  /// Where the baseline has the relation that the user has under this name.
+  virtual QualifiedName Relocated(const QualifiedName& name) const { return name; }
+
+  /// Throws SqlError if the run failed for a reason that says nothing about the project or data.
+  virtual void RefuseOutage(const dbt::Run& /*run*/) const {}
 
   /// Removes what earlier builds left of these nodes from the copy's place.
   virtual void Forget(const ProjectCopy& copy, const std::vector<const dbt::Node*>& nodes) = 0;
@@ -70,6 +90,8 @@ class Site {
 };
 
 struct SiteOptions {
+  Progress& progress;
+  fs::path state_dir;
   fs::path spill_folder;
   std::string memory_limit;
 };

@@ -1,0 +1,187 @@
+#include "sandbox/relocate.hpp"
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "sandbox/jinja_calls.hpp"
+#include "sandbox/server_writes.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+constexpr std::array kHookKeys = {"pre-hook", "post-hook"};
+constexpr const char* kMacroFilePrefix = "firedamp_macro_";
+
+// The position of `name` in a tag such as {% macro name( or {% snapshot name %}, or npos.
+std::size_t FindDefinition(const std::string& text, std::string_view tag, const std::string& name,
+                           std::size_t from = 0) {
+  for (std::size_t at = from; (at = text.find(name, at)) != std::string::npos; ++at) {
+    const std::string_view before = Trim(std::string_view(text).substr(0, at));
+    const bool ends = Contains(" \t\r\n(%-", text.substr(at + name.size(), 1));
+    if (ends && before.ends_with(tag) && !Contains(tag, text.substr(at - 1, 1))) return at;
+  }
+  return std::string::npos;
+}
+
+// Defines a macro in the root project, and renames any other of that name out of its way.
+void ReplaceMacro(ProjectCopy& copy, const dbt::Manifest& manifest, const std::string& name,
+                  std::string_view parameters, const std::string& body) {
+  for (const auto& [id, macro] : manifest.macros) {
+    if (macro.name != name || IsBuiltIn(macro)) continue;
+    const fs::path file = copy.FileOf(macro.package, macro.file);
+    std::string text = ReadFile(file);
+    for (std::size_t at = 0; (at = FindDefinition(text, "macro", name, at)) != std::string::npos;) {
+      text.insert(at, "replaced_");
+    }
+    WriteFile(file, text);
+  }
+  const std::vector<fs::path> folders = copy.project().Folders("macro-paths");
+  if (folders.empty())
+    Fail("The project's macro-paths is empty. Name a folder there, such as macros.");
+  WriteFile(copy.Mirror(folders[0]) / (kMacroFilePrefix + name + ".sql"),
+            fmt::format("{{% macro {}({}) %}}{}{{% endmacro %}}\n", name, parameters, body));
+}
+
+// By line, so that the order of keys, and all else in the file, stays as it is.
+void RemoveProjectHooks(const fs::path& file) {
+  std::string kept;
+  bool in_hooks = false;
+  for (const std::string& line : Split(ReadFile(file), '\n')) {
+    const bool begins_key = !line.empty() && !Contains(" \t\r-#]", line.substr(0, 1));
+    if (begins_key) in_hooks = Contains(line.substr(0, line.find(':')), "on-run-");
+    if (!in_hooks) kept += line + "\n";
+  }
+  WriteFile(file, kept);
+}
+
+void RefuseProjectHooks(const dbt::Manifest& edited) {
+  for (const dbt::Node* node : edited.InOrder()) {
+    if (node->kind != dbt::Kind::kHook) continue;
+    Fail("The hook {} cannot be skipped. In dbt_project.yml, start its key on a line of its own.",
+         node->name);
+  }
+}
+
+// A target_schema bypasses generate_schema_name. In a snapshot's own block the last config wins.
+void MoveSnapshot(ProjectCopy& copy, const dbt::Node& snapshot, const std::string& schema) {
+  const fs::path file = copy.FileOf(snapshot.package, snapshot.file);
+  if (!snapshot.file.ends_with(".sql")) {
+    Json document = ReadYamlFile(copy.host(), file);
+    for (Json& entry : document["snapshots"]) {
+      if (TextOf(entry, "name") == snapshot.name) entry["config"]["target_schema"] = schema;
+    }
+    return WriteFile(file, Dump(document, 2));  // JSON is YAML.
+  }
+  std::string text = ReadFile(file);
+  const std::size_t end = text.find("endsnapshot", FindDefinition(text, "snapshot", snapshot.name));
+  if (end == std::string::npos) return;  // VerifyRelocation will refuse it.
+  text.insert(text.rfind("{%", end),
+              fmt::format("\n{{{{ config(target_schema='{}') }}}}\n", schema));
+  WriteFile(file, text);
+}
+
+void MoveSources(ProjectCopy& copy, const dbt::Manifest& manifest, const Homes& homes) {
+  std::map<fs::path, Json> documents;
+  for (const auto& [id, home] : homes) {
+    const dbt::Node& source = *manifest.Find(id);
+    if (source.kind != dbt::Kind::kSource) continue;
+    const fs::path file = copy.FileOf(source.package, source.file);
+    if (!documents.contains(file)) documents[file] = ReadYamlFile(copy.host(), file);
+    for (Json& group : documents[file]["sources"]) {
+      const bool holds_it = std::ranges::any_of(Member(group, "tables"), [&](const Json& table) {
+        return TextOf(table, "name") == source.name;
+      });
+      if (!holds_it || TextOf(group, "name") != TextOf(source.rest, "source_name")) continue;
+      group["database"] = home.database;
+      group["schema"] = home.schema;
+    }
+  }
+  for (const auto& [file, document] : documents) WriteFile(file, Dump(document, 2));
+}
+
+}  // namespace
+
+void Muzzle(ProjectCopy& copy, const dbt::Manifest& manifest, const std::string& prefix) {
+  std::set<std::string> allowed;
+  for (const dbt::Node* node : manifest.InOrder()) {
+    if (node->kind == dbt::Kind::kHook)
+      RemoveProjectHooks(copy.FileOf(node->package, "dbt_project.yml"));
+    for (const char* key : kHookKeys) {
+      for (const Json& hook : Member(node->config, key)) {
+        if (StaysWithItsNode(TextOf(hook, "sql"))) allowed.insert(TextOf(hook, "sql"));
+      }
+    }
+  }
+  ReplaceMacro(copy, manifest, "run_hooks", "hooks, inside_transaction=True",
+               "{% set allowed = " + Dump(allowed) + R"( %}
+{{ dbt.run_hooks(hooks | selectattr('sql', 'in', allowed) | list, inside_transaction) }})");
+  // For a statement that is put together at run time, where reading the code cannot see it.
+  ReplaceMacro(copy, manifest, "run_query", "sql",
+               R"(
+{% set bare = modules.re.sub('(?s)--[^\\n]*|/[*].*?[*]/', ' ', sql | string) | lower %}
+{% set reads = modules.re.match('[\\s(]*(select|with|values|show|describe)\\b[^;]*[;\\s]*$', modules.re.sub("'[^']*'", '', bare)) %}
+{% if execute and not reads and '__dbt_' not in bare and ')" +
+                   prefix + R"(' not in bare %}
+  {% do exceptions.raise_compiler_error('Firedamp stopped a run_query that is not a query.') %}
+{% endif %}
+{% do return(dbt.run_query(sql)) %})");
+}
+
+void Relocate(ProjectCopy& copy, const dbt::Manifest& manifest, const Homes& homes,
+              const std::string& fallback) {
+  Json schemas = Json::object();
+  for (const auto& [id, home] : homes) {
+    const dbt::Node& node = *manifest.Find(id);
+    if (node.kind != dbt::Kind::kSource && home.schema != fallback) schemas[id] = home.schema;
+    if (node.kind == dbt::Kind::kSnapshot && !TextOf(node.config, "target_schema").empty()) {
+      MoveSnapshot(copy, node, home.schema);
+    }
+  }
+  ReplaceMacro(copy, manifest, "generate_schema_name", "custom_schema_name=none, node=none",
+               fmt::format("{{% set schemas = {} %}}"
+                           "{{{{ schemas.get(node.unique_id if node else '', '{}') }}}}",
+                           Dump(schemas), fallback));
+  MoveSources(copy, manifest, homes);
+}
+
+void VerifyRelocation(const dbt::Manifest& edited, const Homes& homes, const std::string& prefix) {
+  RefuseProjectHooks(edited);
+  for (const dbt::Node* node : edited.InOrder()) {
+    const auto home = homes.find(node->id);
+    const bool is_placed =
+        home != homes.end()
+            ? node->schema == home->second.schema && node->database == home->second.database
+            : node->kind == dbt::Kind::kSource || node->schema.empty() ||
+                  node->schema.starts_with(prefix);
+    if (is_placed) continue;
+    Fail(
+        "{} ({}) cannot be moved from the schema {} to a scratch schema, so nothing was run. Set "
+        "its schema in the usual way, or disable it for this target.",
+        node->name, node->file, node->schema);
+  }
+}
+
+void EraseMuzzled(dbt::Manifest& manifest) {
+  std::erase_if(manifest.macros,
+                [](const auto& macro) { return Contains(macro.second.file, kMacroFilePrefix); });
+  for (auto& [id, node] : manifest.nodes) {
+    for (const char* key : kHookKeys) {
+      if (!Member(node.config, key).is_array()) continue;
+      std::erase_if(node.config[key].get_ref<Json::array_t&>(),
+                    [](const Json& hook) { return !StaysWithItsNode(TextOf(hook, "sql")); });
+    }
+  }
+}
+
+std::vector<std::string> NodesWithSkippedHooks(const dbt::Manifest& manifest) {
+  std::vector<std::string> names;
+  for (const dbt::Node* node : manifest.InOrder()) {
+    if (node->kind == dbt::Kind::kHook) {
+      names.insert(names.begin(), node->name);
+    } else if (!std::ranges::all_of(HooksOf(*node), StaysWithItsNode)) {
+      names.push_back(node->name);
+    }
+  }
+  return names;
+}
+
+}  // namespace firedamp::sandbox

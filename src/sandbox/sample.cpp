@@ -1,0 +1,207 @@
+#include "sandbox/sample.hpp"
+
+#include <deque>
+
+#include "core/interrupt.hpp"
+#include "core/text.hpp"
+#include "sandbox/dependence.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+// A join on a column with few values would otherwise bring in a whole table.
+constexpr std::int64_t kMostJoinedPerRow = 10;
+// Of rows that refer to rows of their own table, such as managers.
+constexpr int kLongestChain = 12;
+
+// The pipeline with its columns and lineage, taken from dbt's build without reading a row.
+Pipeline Outline(Pipeline pipeline, Host& host, const warehouse::Engine& engine, Scratch& scratch,
+                 const fs::path& lineage_cache) {
+  for (Unit& unit : pipeline.units) {
+    if (unit.IsTest()) continue;
+    try {
+      if (unit.built.empty()) {
+        const std::string sql = unit.sql.Render([&](UnitId id) { return pipeline[id].built; });
+        unit.built = scratch.Put(unit.place, sql, true);
+      }
+      unit.columns = engine.Describe(scratch.connection(), unit.built);
+      if (unit.IsInput())
+        unit.rows = scratch.connection().QueryCount("select count(*) from " + unit.built);
+    } catch (const warehouse::SqlError& error) {
+      // It is then left whole, and whoever loads it says what is wrong.
+      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+    }
+  }
+  TraceColumns(pipeline, host, engine.name(), lineage_cache);
+  return pipeline;
+}
+
+class Slicer {
+ public:
+  Slicer(const Pipeline& outline, const warehouse::Engine& engine, Scratch& scratch,
+         std::int64_t rows)
+      : outline_(outline), engine_(engine), scratch_(scratch), rows_(rows) {
+    std::set<UnitId> left_to_dbt;
+    for (UnitId id = 0; id < outline.units.size(); ++id) {
+      if (!outline[id].needs_dbt.empty()) left_to_dbt.insert(id);
+    }
+    const std::set<UnitId> whole = outline.Upstream(left_to_dbt);
+    for (const UnitId id : outline.With(Unit::Role::kInput)) {
+      if (outline[id].rows > rows && !whole.contains(id)) large_.push_back(id);
+    }
+    std::ranges::stable_sort(large_, std::greater(), [&](UnitId id) { return outline[id].rows; });
+    for (const auto& [a, b] : JoinsBetweenInputs(outline)) {
+      if (ColumnOf(a).family == warehouse::Family::kOther ||
+          ColumnOf(b).family == warehouse::Family::kOther)
+        continue;
+      for (const Link& link : {Link{a, b}, Link{b, a}}) {
+        if (Has(large_, link.to.first)) links_.push_back(link);
+      }
+    }
+    // A table is reached by its most selective key.
+    std::ranges::stable_sort(links_, std::greater(),
+                             [&](const Link& link) { return CountsOf(link.to).distinct; });
+  }
+
+  std::map<UnitId, std::string> Run() && {
+    for (const UnitId id : large_) {
+      if (!slices_.contains(id)) SpreadFrom(id);
+    }
+    for (int round = 0; round < kLongestChain; ++round) {
+      bool grew = false;
+      for (const Link& link : links_) grew = AddReferredRows(link) || grew;
+      if (!grew) break;
+    }
+    return std::move(slices_);
+  }
+
+ private:
+  struct Link {
+    ColumnId from;
+    ColumnId to;
+  };
+
+  struct Counts {
+    std::int64_t present;
+    std::int64_t distinct;
+  };
+
+  const warehouse::Column& ColumnOf(ColumnId id) const {
+    return outline_[id.first].columns[id.second];
+  }
+
+  const Counts& CountsOf(ColumnId id) {
+    if (!counts_.contains(id)) {
+      const warehouse::Row row =
+          scratch_.connection()
+              .Query(fmt::format("select count({0}), count(distinct {0}) from {1}",
+                                 warehouse::Quote(ColumnOf(id).name), outline_[id.first].built))
+              .at(0);
+      counts_[id] = {std::stoll(*row[0]), std::stoll(*row[1])};
+    }
+    return counts_[id];
+  }
+
+  bool IsUnique(ColumnId id) { return CountsOf(id).present == CountsOf(id).distinct; }
+
+  void Keep(UnitId id, const std::string& select) {
+    ThrowIfInterrupted();
+    slices_[id] = scratch_.Put({0, fmt::format("firedamp_slice_{}", ++tables_)}, select, false);
+  }
+
+  std::string FirstByHash(UnitId id, const std::string& condition, std::int64_t rows) const {
+    return fmt::format("select * from {} where {} order by {} limit {}", outline_[id].built,
+                       condition, engine_.HashOfRow(outline_[id].columns), rows);
+  }
+
+  // A condition on the rows of the link's `to` table.
+  std::string JoinsKeptRows(const Link& link) const {
+    const warehouse::Column& from = ColumnOf(link.from);
+    const warehouse::Column& to = ColumnOf(link.to);
+    const bool comparable =
+        from.family == to.family || (IsNumber(from.family) && IsNumber(to.family));
+    const auto value = [&](const warehouse::Column& column) {
+      return comparable ? warehouse::Quote(column.name) : engine_.Text(column);
+    };
+    const auto slice = slices_.find(link.from.first);
+    return fmt::format("{} in (select {} from {})", value(to), value(from),
+                       slice == slices_.end() ? outline_[link.from.first].built : slice->second);
+  }
+
+  // All the rows of a key stay together, such as the lines of an order.
+  std::string FirstRows(UnitId id) {
+    for (const Link& link : links_) {
+      if (link.to.first != id || link.from.first == id) continue;
+      const Counts counts = CountsOf(link.to);
+      const bool suits =
+          counts.present * 2 > outline_[id].rows && counts.present / counts.distinct * 4 <= rows_;
+      if (!suits) continue;
+      return fmt::format(
+          "select * from {0} where {1} in (select {1} from (select {1}, sum(count(*)) over (order "
+          "by "
+          "{2}, {1}) - count(*) as firedamp_before from {0} where {1} is not null group by {1}) "
+          "ranked where firedamp_before < {3})",
+          outline_[id].built, warehouse::Quote(ColumnOf(link.to).name),
+          engine_.HashOfRow({ColumnOf(link.to)}), rows_);
+    }
+    return FirstByHash(id, "true", rows_);
+  }
+
+  void SpreadFrom(UnitId first) {
+    Keep(first, FirstRows(first));
+    for (std::deque<UnitId> next = {first}; !next.empty(); next.pop_front()) {
+      for (const Link& link : links_) {
+        const UnitId id = link.to.first;
+        if (link.from.first != next.front() || slices_.contains(id)) continue;
+        Keep(id, FirstByHash(id, JoinsKeptRows(link), kMostJoinedPerRow * rows_));
+        if (scratch_.connection().QueryCount("select count(*) from " + slices_[id]) == 0) {
+          slices_.erase(id);  // An empty table would hide every fault in it.
+        } else {
+          next.push_back(id);
+        }
+      }
+    }
+  }
+
+  // So that no kept row loses the one row that it refers to. False if none was missing.
+  bool AddReferredRows(const Link& link) {
+    if (!IsUnique(link.to)) return false;
+    const UnitId id = link.to.first;
+    const std::string missing = fmt::format(
+        "from {0} referred where {1} and not exists (select 1 from {2} kept where kept.{3} = "
+        "referred.{3})",
+        outline_[id].built, JoinsKeptRows(link), slices_[id],
+        warehouse::Quote(ColumnOf(link.to).name));
+    if (scratch_.connection().QueryCount("select count(*) " + missing) == 0) return false;
+    Keep(id, fmt::format("select * from {} union all select * {}", slices_[id], missing));
+    return true;
+  }
+
+  const Pipeline& outline_;
+  const warehouse::Engine& engine_;
+  Scratch& scratch_;
+  std::int64_t rows_;
+  std::vector<UnitId> large_;  // Those to be sliced, the largest first.
+  std::vector<Link> links_;
+  std::map<ColumnId, Counts> counts_;
+  std::map<UnitId, std::string> slices_;
+  int tables_ = 0;
+};
+
+}  // namespace
+
+void SliceInputs(Pipeline& pipeline, Host& host, const warehouse::Engine& engine, Scratch& scratch,
+                 std::int64_t rows, const fs::path& lineage_cache) {
+  const Pipeline outline = Outline(pipeline, host, engine, scratch, lineage_cache);
+  std::set<UnitId> sliced;
+  for (const auto& [id, slice] : Slicer(outline, engine, scratch, rows).Run()) {
+    if (scratch.connection().QueryCount("select count(*) from " + slice) == outline[id].rows)
+      continue;
+    pipeline.units[id].slice = slice;
+    pipeline.units[id].whole_rows = outline[id].rows;
+    sliced.insert(id);
+  }
+  for (const UnitId id : pipeline.Downstream(sliced)) pipeline.units[id].is_sampled = true;
+}
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,243 @@
+#include "sandbox/server_site.hpp"
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "sandbox/dbt_build.hpp"
+#include "sandbox/relocate.hpp"
+#include "sandbox/server_scratch.hpp"
+#include "sandbox/server_writes.hpp"
+
+namespace firedamp::sandbox {
+namespace {
+
+std::string SchemaKey(const std::string& database, const std::string& schema) {
+  return Lower(Dump({database, schema}));
+}
+
+bool IsBuiltNode(const dbt::Node& node) {
+  return node.kind != dbt::Kind::kSource && !node.relation.empty();
+}
+
+// Where one copy of the project has its relations.
+struct Lodging {
+  Homes homes;
+  std::string fallback;  // The schema that stands for the target's own.
+  /// Inputs that dbt is not to build here, by their name here: a view passes on the original.
+  std::map<std::string, std::string> originals;
+  std::set<std::string> planted;  // The names that are tables of damaged rows for now.
+};
+
+class ServerSite : public Site {
+ public:
+  ServerSite(const warehouse::Server& server, Host& host, const dbt::Profile& profile,
+             const SiteOptions& options)
+      : server_(server),
+        host_(host),
+        target_(profile.target),
+        database_(
+            TextOf(target_, "database", TextOf(target_, "dbname", TextOf(target_, "catalog")))),
+        schemas_(server, host, options.progress, profile.target, options.state_dir) {}
+
+  std::string DigestOfData() const override { return ""; }
+  void Isolate(ProjectCopy& /*copy*/) override {}
+  void Populate(ProjectCopy& /*copy*/) override {}
+
+  std::optional<dbt::Manifest> Confine(ProjectCopy& copy, Purpose purpose) override {
+    if (purpose != Purpose::kTrial) {
+      schemas_.WithConnection([](warehouse::Connection&) {});  // Better to fail before dbt starts.
+      project_ = copy.MakeRunner().Parse();
+      RefuseWritesWhileCompiling(project_, copy.project());
+      if (purpose == Purpose::kBaseline) RefuseWritesWhileBuilding(project_);
+    }
+    Muzzle(copy, project_, schemas_.prefix());
+    if (purpose == Purpose::kCompile) {
+      // dbt compiles a project's hooks, and so runs the statements in their macros.
+      if (!NodesWithSkippedHooks(project_).empty()) VerifyRelocation(Reparse(copy), {}, "");
+      return project_;
+    }
+    Lodging& lodging = LodgingOf(copy) = Lodge(copy, purpose);
+    if (purpose == Purpose::kBaseline) baseline_ = &lodging;
+    Relocate(copy, project_, lodging.homes, lodging.fallback);
+    dbt::Manifest edited = Reparse(copy);
+    VerifyRelocation(edited, lodging.homes, schemas_.prefix());
+    schemas_.WithConnection([&](warehouse::Connection& connection) {
+      for (const auto& [name, original] : lodging.originals) PassOn(connection, name, original);
+    });
+    return edited;
+  }
+
+  void Amend(dbt::Manifest& manifest) const override { EraseMuzzled(manifest); }
+
+  std::vector<std::string> Notes() const override {
+    const std::vector<std::string> names = NodesWithSkippedHooks(project_);
+    if (names.empty()) return {};
+    return {
+        fmt::format("Hooks that could write outside the scratch schemas were skipped, so the "
+                    "verdicts are for the project without them: {}.",
+                    ListSome(names, 8))};
+  }
+
+  QualifiedName Relocated(const QualifiedName& name) const override {
+    for (const auto& [id, home] : baseline_->homes) {
+      const dbt::Node& node = *project_.Find(id);
+      if (Lower(node.identifier) == Lower(name.identifier) &&
+          SchemaKey(node.database, node.schema) == SchemaKey(name.database, name.schema)) {
+        return home;
+      }
+    }
+    return name;
+  }
+
+  void RefuseOutage(const dbt::Run& run) const override {
+    const auto refuse = [&](const std::string& what, const std::string& message) {
+      if (!server_.IsOutage(message)) return;
+      throw warehouse::SqlError(
+          warehouse::SqlError::Kind::kUnavailable,
+          fmt::format("The server would not run {}: {}\nMend that, and hunt again.", what,
+                      OneLine(message, 400)));
+    };
+    for (const auto& [id, result] : run.results) {
+      if (result.status == "error") refuse(id, result.message);
+    }
+    if (run.results.empty() && run.exit_code != 0) refuse("dbt", run.Complaint());
+  }
+
+  void Forget(const ProjectCopy& copy, const std::vector<const dbt::Node*>& nodes) override {
+    const Homes& homes = LodgingOf(copy).homes;
+    schemas_.WithConnection([&](warehouse::Connection& connection) {
+      for (const dbt::Node* node : nodes) {
+        DropScratchRelation(server_, connection, SqlName(homes.at(node->id)), false);
+      }
+    });
+  }
+
+  std::unique_ptr<Scratch> Open(const ProjectCopy& /*built*/,
+                                const std::string& /*name*/) override {
+    return MakeServerScratch(server_, server_.Connect(host_, target_, {.read_only = false}),
+                             schemas_, database_);
+  }
+
+  std::string DigestOfRoutines(warehouse::Connection& connection) const override {
+    return Digest(server_.Routines(connection));
+  }
+
+  std::vector<std::string> Plant(const ProjectCopy& /*built*/, const ProjectCopy& trial,
+                                 warehouse::Connection& connection,
+                                 const std::vector<Planting>& plantings) override {
+    Lodging& lodging = LodgingOf(trial);
+    while (!lodging.planted.empty()) {
+      const std::string& name = *lodging.planted.begin();
+      DropScratchRelation(server_, connection, name, false);
+      if (lodging.originals.contains(name)) PassOn(connection, name, lodging.originals[name]);
+      lodging.planted.erase(lodging.planted.begin());
+    }
+    std::vector<std::string> names;
+    for (const auto& [input, select] : plantings) {
+      const std::string name = PlantedName(lodging, *input);
+      DropScratchRelation(server_, connection, name, true);
+      lodging.planted.insert(name);
+      connection.Execute(fmt::format("create table {} as {}", name, select));
+      names.push_back(lodging.homes.contains(input->id) ? "" : name);
+    }
+    return names;
+  }
+
+  // Every source of a trial's copy is in a scratch schema already, and is planted in place.
+  void PointSourceAt(Json& /*table*/, const std::string& /*relation*/) const override {}
+
+  void Reread(const ProjectCopy& trial, warehouse::Connection& /*connection*/, const Unit& input,
+              const std::function<void(const std::string&)>& read) override {
+    read(PlantedName(LodgingOf(trial), input));
+  }
+
+ private:
+  Lodging& LodgingOf(const ProjectCopy& copy) {
+    const std::lock_guard lock(mutex_);
+    return lodgings_[copy.folder()];
+  }
+
+  static dbt::Manifest Reparse(const ProjectCopy& copy) {
+    fs::remove_all(copy.folder() / "dbt");  // Partial parsing might keep a node's old schema.
+    return copy.MakeRunner().Parse();
+  }
+
+  std::string PlantedName(const Lodging& lodging, const Unit& input) const {
+    const auto home = lodging.homes.find(input.id);
+    return SqlName(home != lodging.homes.end()
+                       ? home->second
+                       : QualifiedName{database_, lodging.fallback, "planted_" + Digest(input.id)});
+  }
+
+  static void PassOn(warehouse::Connection& connection, const std::string& name,
+                     const std::string& original) {
+    try {
+      connection.Execute(fmt::format("create view {} as select * from {}", name, original));
+    } catch (const warehouse::SqlError& error) {
+      // A table that is missing is missing here too, and dbt reports it on the nodes that read it.
+      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+    }
+  }
+
+  // Creates a scratch schema for each of the project's. Sources move too if their schema is one of
+  // those in which they name what dbt builds, and in a trial always, so that they can be replaced.
+  Lodging Lodge(const ProjectCopy& copy, Purpose purpose) {
+    Lodging lodging{.fallback = schemas_.Create(database_)};
+    std::map<std::string, QualifiedName> scratch = {
+        {SchemaKey(database_, TextOf(target_, "schema")), {database_, lodging.fallback}}};
+    const auto move = [&](const dbt::Node& node, const std::string& database) {
+      const std::string key = SchemaKey(node.database, node.schema);
+      if (!scratch.contains(key)) scratch[key] = {database, schemas_.Create(database)};
+      return SqlName(lodging.homes[node.id] = {
+                         node.kind == dbt::Kind::kSource ? scratch[key].database : node.database,
+                         scratch[key].schema, StoredName(node)});
+    };
+    std::set<std::string> read;
+    for (const dbt::Node* node : project_.InOrder()) {
+      read.insert(node->parents.begin(), node->parents.end());
+      if (!IsBuiltNode(*node)) continue;
+      const std::string name = move(*node, node->database);
+      if (purpose == Purpose::kTrial && node->kind == dbt::Kind::kSeed) {
+        lodging.originals[name] = SqlName(baseline_->homes.at(node->id));
+      }
+    }
+    const std::map<std::string, std::string> built = BuiltSources(project_, copy);
+    std::set<std::string> moving;
+    for (const auto& [id, node] : project_.nodes) {
+      const bool must_move =
+          built.contains(id) || (purpose == Purpose::kTrial && read.contains(id));
+      if (must_move) moving.insert(SchemaKey(node.database, node.schema));
+    }
+    for (const auto& [id, node] : project_.nodes) {
+      if (node.kind != dbt::Kind::kSource ||
+          !moving.contains(SchemaKey(node.database, node.schema)))
+        continue;
+      const std::string name = move(node, database_);
+      if (!built.contains(id) && read.contains(id)) lodging.originals[name] = node.relation;
+    }
+    return lodging;
+  }
+
+  // As the engine has it: a name that dbt does not quote is folded.
+  static std::string StoredName(const dbt::Node& node) {
+    return node.relation.ends_with('"') ? node.identifier : Lower(node.identifier);
+  }
+
+  const warehouse::Server& server_;
+  Host& host_;
+  Json target_;
+  std::string database_;
+  ScratchSchemas schemas_;
+  dbt::Manifest project_;  // As the user has it.
+  std::mutex mutex_;
+  std::map<fs::path, Lodging> lodgings_;
+  const Lodging* baseline_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Site> MakeServerSite(const warehouse::Server& server, Host& host,
+                                     const dbt::Profile& profile, const SiteOptions& options) {
+  return std::make_unique<ServerSite>(server, host, profile, options);
+}
+
+}  // namespace firedamp::sandbox

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "dbt/manifest.hpp"
+#include "dbt/project.hpp"
+
+// A server cannot be copied, so code that might write outside the scratch schemas must not run.
+namespace firedamp::sandbox {
+
+/// Whether a node's unrendered hook can write nothing but that node's own relation.
+bool StaysWithItsNode(const std::string& hook);
+
+/// The words by which Jinja and SQL would change a database, such as "insert into"; or empty.
+std::string FindWrite(const std::string& code);
+
+/// Throws Error, naming the node, if compiling the project could write anything.
+void RefuseWritesWhileCompiling(const dbt::Manifest& manifest, const dbt::Project& project);
+
+/// Throws Error if building it, hooks aside, could write or lock more than each node's relation.
+void RefuseWritesWhileBuilding(const dbt::Manifest& manifest);
+
+}  // namespace firedamp::sandbox
