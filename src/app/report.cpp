@@ -8,6 +8,7 @@
 #include "report/html_gaps.hpp"
 #include "report/html_hunt.hpp"
 #include "report/hunt_text.hpp"
+#include "suggest/suggest.hpp"
 
 namespace firedamp::app {
 namespace {
@@ -34,7 +35,8 @@ void AddHunt(const Session& session, const Json& hunt, report::PageContent& page
   page.data["scores"] = report::ScoresView(ReadScores(session.state_dir()));
   page.has_charts |= !page.data["scores"]["chart"].is_null();
   if (hunt.is_null()) return;
-  Json suggestions;
+  Json suggestions = ReadSaved(session, "suggest");
+  if (!suggestions.is_null() && !suggest::BelongsTo(suggestions, hunt)) suggestions = nullptr;
   const bool has_changed = TextOf(hunt, "files_digest") != FilesDigest(session);
   page.data["hunt"] = report::HuntView(hunt, suggestions, has_changed);
   page.summary += report::HuntText(hunt) + "\n";
@@ -44,21 +46,22 @@ report::PageContent Gather(const Context& context, const ProjectOptions& project
                            fs::path& state_dir) {
   report::PageContent page{
       .data = {{"hunt", nullptr}, {"check", nullptr}, {"watched", Json::array()}}};
+  Json hunt;
   Json check;
   {  // The check's half opens a session of its own.
     const Session session(context, project);
-    const Json hunt = ReadSaved(session, "hunt");
-    check = ReadSaved(session, "check");
     state_dir = session.state_dir();
+    hunt = ReadSaved(session, "hunt");
+    check = ReadSaved(session, "check");
     if (hunt.is_null() && check.is_null()) {
       Fail("There is nothing to report in {}. Run `firedamp hunt` or `firedamp check` first.",
            state_dir.string());
     }
     page.project = session.project().name;
-    page.data["gaps"] = report::GapsView(hunt, check);
     AddHunt(session, hunt, page);
   }
-  if (!check.is_null()) AddCheck(context, project, std::move(check), page);
+  if (!check.is_null()) AddCheck(context, project, check, page);
+  page.data["gaps"] = report::GapsView(hunt, check);
   return page;
 }
 

@@ -13,9 +13,11 @@
 namespace firedamp::app {
 namespace {
 
-bool MasksAnything(const config::Config& config) {
+// Any column may then be a copy of a masked one.
+report::Masked MaskWithoutLineage(const config::Config& config) {
   const auto masks = [](const auto& entry) { return entry.second.contains("mask"); };
-  return !config.defaults.mask.empty() || std::ranges::any_of(config.nodes, masks);
+  const bool any = !config.defaults.mask.empty() || std::ranges::any_of(config.nodes, masks);
+  return any ? report::Masked::kSinceTheCheck : report::Masked::kNo;
 }
 
 std::vector<Json> IncidentViews(const Json& check) {
@@ -46,10 +48,11 @@ class HistoryReader {
     for (const auto& [id, names] : columns_) column_count_ += names.size();
   }
 
-  void Fill(Json check, report::PageContent& page) {
+  void Fill(Json& check, report::PageContent& page) {
     BringUpToDate(check);
+    NoteWhatWasPassedOver(check);
     report::WithholdValues(
-        [&](const std::string& id, const std::string& column) { return IsNewlyMasked(id, column); },
+        [&](const std::string& id, const std::string& column) { return MaskOn(id, column); },
         check);
     const Json& open = check.at("incidents");
     std::vector<Json> views = IncidentViews(check);
@@ -95,16 +98,36 @@ class HistoryReader {
       check["notices"].push_back("A newer profile has not been judged. Run firedamp rca.");
   }
 
-  bool IsNewlyMasked(const std::string& id, const std::string& column) {
-    if (!graph_.positions.contains(id)) return MasksAnything(watch_.config());
-    if (!masked_.contains({id, column})) return false;
+  void NoteWhatWasPassedOver(Json& check) {
+    const auto note = [&](const cause::Node& node, const std::string& column, const char* why) {
+      check["not_measured"].push_back(report::GapJson(node.name, node.id, column, why));
+    };
+    const std::map<std::string, std::string> failures = history_.FailuresOf(checked_);
+    for (const cause::Node& node : graph_.nodes) {
+      if (!watch_.config().Watches(node.names)) {
+        note(node, "", "firedamp.yml leaves it out.");
+      } else if (std::ranges::count(history_.RunsOf(node.id), checked_, &store::Run::number) == 0) {
+        if (!failures.contains(node.id)) note(node, "", "The last check did not include it.");
+      } else {
+        const std::vector<std::string> ignored = watch_.config().For(node.names).ignore_columns;
+        for (const std::string& column : columns_.at(node.id)) {
+          if (config::MatchesAny(ignored, column)) note(node, column, "firedamp.yml ignores it.");
+        }
+      }
+    }
+  }
+
+  report::Masked MaskOn(const std::string& id, const std::string& column) {
+    if (!graph_.positions.contains(id)) return MaskWithoutLineage(watch_.config());
+    if (!masked_.contains({id, column})) return report::Masked::kNo;
     const auto [known, is_new] = layouts_.try_emplace(id);
     if (is_new) {
       if (const auto then = history_.Observe(checked_, id, {}))
         known->second = then->current.layout;
     }
     const int index = known->second.Find(column);
-    return index < 0 || !known->second.columns[index].masked;
+    const bool was_masked = index >= 0 && known->second.columns[index].masked;
+    return was_masked ? report::Masked::kInTheCheck : report::Masked::kSinceTheCheck;
   }
 
   std::optional<report::TablePast> Read(const cause::Node& node) {
@@ -117,6 +140,11 @@ class HistoryReader {
     if (observation->reference) ApplyMasks(masked_, node.id, *observation->reference);
     report::TablePast table{std::move(*observation), watch_.config().For(node.names),
                             ledger_.MarksOn(node.id), drift::RarityFor(column_count_)};
+    for (const cause::Case& open : ledger_.cases) {
+      if (!open.marks.contains(node.id)) continue;
+      for (const auto& [column, buckets] : open.marks.at(node.id))
+        table.affected[column].insert(buckets.begin(), buckets.end());
+    }
     const profile::RelationProfile& current = table.observation.current;
     // The days of a masked column are its values.
     if (!drift::NewestBucket(current) || masked_.contains({node.id, current.layout.day_column}))
@@ -170,7 +198,7 @@ class HistoryReader {
 
 }  // namespace
 
-void AddCheck(const Context& context, ProjectOptions project, Json check,
+void AddCheck(const Context& context, ProjectOptions project, Json& check,
               report::PageContent& page) {
   const std::string target = check.at("target");
   if (!project.flags.target.empty() && project.flags.target != target) {
@@ -185,8 +213,7 @@ void AddCheck(const Context& context, ProjectOptions project, Json check,
   } catch (const Error& error) {
     context.progress.Warn(fmt::format("The report has no charts or graphs. {}", error.what()));
     check["notices"].push_back("The history could not be read, so there are no charts or graphs.");
-    // Without lineage, any column may be a copy of a masked one.
-    report::WithholdValues([&](auto&&...) { return MasksAnything(config); }, check);
+    report::WithholdValues([&](auto&&...) { return MaskWithoutLineage(config); }, check);
     AddIncidents(check, IncidentViews(check), page);
   }
 }

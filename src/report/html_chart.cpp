@@ -9,6 +9,7 @@ namespace {
 constexpr std::size_t kMostFreaks = 2;     // At each end of the scale.
 constexpr std::size_t kFewestToTrim = 10;  // Among fewer values, none can be called a freak.
 constexpr double kMostStretch = 3;         // In spans of the ordinary values.
+constexpr double kLogarithmicFrom = 30;
 
 using PointField = double drift::ChartPoint::*;
 
@@ -85,6 +86,8 @@ Json ChartView(const Trend& trend, bool with_range) {
   const double span = most - least;
   Json view = {{"view", {Rounded(least, span), Rounded(most, span)}}};
   if (trend.is_rate) view["is_rate"] = true;
+  if (!trend.is_rate && least > 0 && most > kLogarithmicFrom * least) view["is_log"] = true;
+  if (!trend.affected.empty()) view["affected"] = trend.affected;
   const auto add = [&](const char* key, const std::vector<double>& values) {
     if (SortedFinite(values).empty()) return;
     Json& list = view[key];

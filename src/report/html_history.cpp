@@ -57,8 +57,10 @@ Json ColumnHistory(const TablePast& table, const profile::Column& column,
                {"charts", Json::array()},
                {"steady", Json::array()}};
   if (column.masked) view["masked"] = true;
+  std::set<profile::Bucket> affected;
+  if (table.affected.contains(column.name)) affected = table.affected.at(column.name);
   for (const Metric metric : metrics) {
-    const Trend trend = TrendOf(table, column.name, metric, depth.days);
+    const Trend trend = TrendOf(table, column.name, metric, depth.days, affected);
     if (!HasValues(trend)) continue;
     if (IsSteady(trend)) {
       view["steady"].push_back(Json::array({drift::NameOf(metric), LevelOf(trend)}));
@@ -85,9 +87,15 @@ Trend TrendOf(const TablePast& table, const std::string& column, Metric metric, 
                            .rarity = table.rarity,
                            .marks = table.marks};
     subject.marks.suspect[column].insert(affected.begin(), affected.end());
+    if (table.affected.contains(column)) {
+      const std::set<profile::Bucket>& others = table.affected.at(column);
+      subject.marks.suspect[column].insert(others.begin(), others.end());
+    }
     trend.points = drift::Chart(subject, column, metric, most, value);
-    for (const drift::ChartPoint& point : trend.points)
+    for (const drift::ChartPoint& point : trend.points) {
+      if (affected.contains(point.bucket)) trend.affected.push_back(trend.days.size());
       trend.days.push_back(profile::Label(point.bucket, current.layout.grain));
+    }
   } else {
     trend = TrendByRun(table, index, metric, most, value);
   }

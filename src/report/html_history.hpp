@@ -15,12 +15,13 @@ struct TablePast {
   config::NodeSettings settings;
   drift::Marks marks;
   double rarity = 0;
+  drift::BucketsByColumn affected;  ///< Where open incidents have shown.
   /// If it has no days, the whole table in each run, after a label for the run.
   std::vector<std::pair<std::string, profile::Slice>> runs;
 };
 
-/// The last `most` days or runs of a metric. The expected range learns nothing from the buckets in
-/// `affected`. Of a masked column, only what no value can be read from has points.
+/// The last `most` days or runs of a metric. The buckets in `affected` are marked, and the expected
+/// range learns nothing from them. Of a masked column, only counts have points.
 Trend TrendOf(const TablePast& table, const std::string& column, drift::Metric metric, int most,
               const std::set<profile::Bucket>& affected = {}, const std::string& value = "");
 

@@ -56,7 +56,7 @@ const char* CatcherOf(const Json& corruption) {
   if (corruption.at("verdict") == "KILLED") return "test";
   if (corruption.at("verdict") != "SURVIVED") return "neither";
   if (Member(corruption, "noticed_by") == "monitor") return "monitor";
-  return IsTrue(corruption, "waived") ? "accepted" : "missed";
+  return IsTrue(corruption, "waived") ? "waived" : "missed";
 }
 
 std::string RemarkOn(const Json& corruption) {
@@ -89,7 +89,7 @@ std::map<std::string, InputTally> TallyInputs(const Json& hunt, const Positions&
     InputTally& input = inputs[corruption.at("table")];
     if (!Has(input.columns, corruption.at("column")))
       input.columns.push_back(corruption.at("column"));
-    input.counted += outcome == "neither" || outcome == "accepted" ? 0 : 1;
+    input.counted += outcome == "neither" || outcome == "waived" ? 0 : 1;
     input.missed += outcome == "missed" ? 1 : 0;
     input.harm += outcome == "missed" ? corruption.at("harm").get<int>() : 0;
     Json spot = {{"outcome", outcome},

@@ -12,7 +12,7 @@ constexpr int kChartedDays = 60;
 constexpr int kDaysBeforeIncident = 28;
 constexpr int kMostChartedDays = 1000;
 
-constexpr const char* kWithheld = "The details are withheld, as the column is masked.";
+constexpr const char* kWithheld = "The diagnosis is withheld, as it may quote a masked value.";
 
 // The metric whose chart best shows a signal, if one does.
 std::optional<drift::Metric> ChartedFor(const std::string& name) {
@@ -25,9 +25,9 @@ std::optional<drift::Metric> ChartedFor(const std::string& name) {
   return drift::IsSchemaChange(metric) ? std::nullopt : std::optional(metric);
 }
 
-std::string SpanOf(const std::vector<std::string>& days) {
-  if (days.size() < 2) return days.empty() ? "whole table" : days[0];
-  return fmt::format("{} to {} ({})", days.front(), days.back(), days.size());
+std::string SpanOf(const std::set<std::string>& days) {
+  if (days.size() < 2) return days.empty() ? "whole table" : *days.begin();
+  return fmt::format("{} to {} ({})", *days.begin(), *days.rbegin(), days.size());
 }
 
 std::set<profile::Bucket> BucketsOf(const Json& signal) {
@@ -79,12 +79,7 @@ Json ChartOfSignal(const Json& signal, drift::Metric metric, const TablePast& ta
     trend.earlier = EarlierValues(table, trend, column, metric, value);
   Json chart = ChartView(trend, /*with_range=*/true);
   chart["days"] = trend.days;
-  chart["affected"] = Json::array();
-  for (std::size_t at = 0; at < trend.points.size(); ++at) {
-    const bool is_last_run = !table.runs.empty() && at + 1 == trend.points.size();
-    if (is_last_run || (table.runs.empty() && affected.contains(trend.points[at].bucket)))
-      chart["affected"].push_back(at);
-  }
+  if (!table.runs.empty()) chart["affected"] = Json::array({trend.points.size() - 1});
   return chart;
 }
 
@@ -96,44 +91,63 @@ std::string ChartTitle(const Json& signal, drift::Metric metric) {
                          : ReplaceAll(drift::NameOf(metric), "_", " "));
 }
 
-void WithholdIncident(const IsNewlyMasked& is_masked, Json& incident) {
+void WithholdIncident(const MaskLookup& mask_on, Json& incident) {
   const std::string root = incident.at("root_id");
-  const std::vector<std::string> columns = Strings(incident.at("columns"));
-  bool quotes = std::ranges::any_of(
-      columns, [&](const std::string& column) { return is_masked(root, column); });
+  Masked at_root = Masked::kNo;
+  for (const std::string& column : Strings(incident.at("columns")))
+    at_root = std::max(at_root, mask_on(root, column));
   for (Json& signal : incident["evidence"]) {
-    if (!is_masked(signal.at("node_id"), TextOf(signal, "column"))) continue;
-    quotes |= signal.at("node_id") == root;
+    const Masked masked = mask_on(signal.at("node_id"), TextOf(signal, "column"));
+    if (masked != Masked::kSinceTheCheck) continue;
+    if (signal.at("node_id") == root) at_root = masked;
     signal["text"] = ReplaceAll(TextOf(signal, "metric"), "_", " ") + " (masked)";
     signal["value"] = signal["baseline"] = signal["current"] = nullptr;
   }
-  if (quotes) incident["diagnosis"]["text"] = kWithheld;
+  // Only a new incident's diagnosis is sure to date from the check.
+  if (at_root == Masked::kSinceTheCheck || (at_root != Masked::kNo && incident["state"] != "new"))
+    incident["diagnosis"]["text"] = kWithheld;
+}
+
+// One row for each column, whose first signal is its worst.
+std::vector<Json> EvidenceRows(const Json& incident) {
+  std::vector<Json> rows;
+  std::vector<std::set<std::string>> days;
+  std::map<std::pair<std::string, std::string>, std::size_t> positions;
+  for (const Json& signal : Member(incident, "evidence")) {
+    const auto [place, is_new] =
+        positions.try_emplace({signal.at("node_id"), TextOf(signal, "column")}, rows.size());
+    if (is_new) {
+      rows.emplace_back();
+      days.emplace_back();
+      for (const char* key : {"node", "column", "severity"}) rows.back()[key] = signal.at(key);
+    }
+    rows[place->second]["changes"].push_back(signal.at("text"));
+    for (const std::string& day : Strings(signal.at("partitions"))) days[place->second].insert(day);
+  }
+  for (std::size_t at = 0; at < rows.size(); ++at) rows[at]["days"] = SpanOf(days[at]);
+  return rows;
 }
 
 }  // namespace
 
-void WithholdValues(const IsNewlyMasked& is_masked, Json& check) {
+void WithholdValues(const MaskLookup& mask_on, Json& check) {
   for (const char* list : {"incidents", "resolved"}) {
-    for (Json& incident : check.at(list)) WithholdIncident(is_masked, incident);
+    for (Json& incident : check.at(list)) WithholdIncident(mask_on, incident);
   }
 }
 
 Json IncidentView(const Json& incident) {
+  std::vector<Json> evidence = EvidenceRows(incident);
+  const std::size_t shown = std::min(evidence.size(), kMostEvidenceRows);
   Json view = {{"diagnosis", incident.at("diagnosis").at("text")},
-               {"kind", incident.at("diagnosis").at("kind")},
-               {"evidence", Json::array()},
+               {"more_evidence", evidence.size() - shown},
                {"charts", Json::array()}};
+  evidence.resize(shown);
+  view["evidence"] = std::move(evidence);
   for (const char* key : {"id", "state", "severity", "root", "cause", "since", "opened_at"})
     view[key] = incident.at(key);
   for (const char* key : {"columns", "blast_radius", "exposures"})
     view[key] = Strings(Member(incident, key));
-  const Json& evidence = Member(incident, "evidence");
-  for (std::size_t at = 0; at < std::min(evidence.size(), kMostEvidenceRows); ++at) {
-    Json row = {{"days", SpanOf(Strings(evidence[at].at("partitions")))}};
-    for (const char* key : {"node", "column", "severity", "text"}) row[key] = evidence[at].at(key);
-    view["evidence"].push_back(std::move(row));
-  }
-  view["more_evidence"] = evidence.size() - view["evidence"].size();
   return view;
 }
 

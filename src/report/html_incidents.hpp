@@ -7,11 +7,11 @@
 
 namespace firedamp::report {
 
-/// Whether a node's column is masked now, though it may not have been when the check ran.
-using IsNewlyMasked = std::function<bool(const std::string& node, const std::string& column)>;
+enum class Masked { kNo, kInTheCheck, kSinceTheCheck };
+using MaskLookup = std::function<Masked(const std::string& node, const std::string& column)>;
 
-/// Erases from the saved report of a check every sentence and figure that may quote such a column.
-void WithholdValues(const IsNewlyMasked& is_masked, Json& check);
+/// Erases from the saved report of a check what may have been written before a column was masked.
+void WithholdValues(const MaskLookup& mask_on, Json& check);
 
 /// One incident of `check --json` for page/incidents.js, without its charts and its graph.
 Json IncidentView(const Json& incident);

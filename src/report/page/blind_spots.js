@@ -116,6 +116,6 @@ export function blindSpotsView(params) {
     notices(hunt.notices),
     filters("show", params.show, found.flatMap((input) => input.spots.map((spot) => spot.outcome))),
     first ? gridOf(shown, first, Boolean(linked)) : nothingMatches(),
-    h("p.faint.small", null, "Each cell is one corruption that was tried. An empty cell is one that does not apply, or was not tried."),
+    h("p.faint.small", null, "Each cell is one corruption that was tried. A dot is one that does not apply, or was not tried."),
   ];
 }

@@ -35,11 +35,11 @@ function tracesOf(chart, days) {
   const affected = new Set(chart.affected);
   const offScale = all.filter((at) => isOffScale(chart, chart.values[at]));
   const ranged = all.filter((at) => chart.low?.[at] != null);
-  const edge = (values) => ({ x: ranged.map((at) => days[at]), y: ranged.map((at) => values[at]),
+  const edge = (values) => ({ x: ranged.map((at) => days[at]), y: ranged.map((at) => Math.max(values[at], chart.is_log ? chart.view[0] / 10 : -Infinity)),
     mode: "lines", line: { width: 0 }, hoverinfo: "skip" });
   return [
     edge(chart.low),
-    { ...edge(chart.high), fill: "tonexty", fillcolor: colour("info-wash") },
+    { ...edge(chart.high), fill: "tonexty", fillcolor: colour("range") },
     markers(chart.earlier ? all : [], chart.earlier, { symbol: "circle-open", size: 6, color: colour("faint") }),
     {
       ...markers(all, chart.values, { size: days.length > 45 ? 3 : 5 }),
@@ -64,7 +64,7 @@ function tracesOf(chart, days) {
 }
 
 function layoutOf(chart, days) {
-  const [least, most] = chart.view;
+  const [least, most] = chart.is_log ? chart.view.map(Math.log10) : chart.view;
   const margin = 0.08 * (most - least);
   const axis = { gridcolor: colour("sunken"), zerolinecolor: colour("line"), automargin: true, fixedrange: true };
   return {
@@ -75,7 +75,13 @@ function layoutOf(chart, days) {
     showlegend: false,
     hovermode: "x unified",
     xaxis: { ...axis, type: days[0].startsWith("run") ? "category" : "date", categoryarray: days, nticks: 7, showgrid: false, tickangle: 0 },
-    yaxis: { ...axis, range: [least - margin, most + margin], ticklabelstandoff: 6, tickformat: chart.is_rate ? ".3~p" : "" },
+    yaxis: {
+      ...axis,
+      range: [least - margin, most + margin],
+      ticklabelstandoff: 6,
+      tickformat: chart.is_rate ? ".3~p" : "",
+      ...(chart.is_log && { type: "log", minorloglabels: "complete", dtick: most - least > 3 ? 1 : "D2" }),
+    },
   };
 }
 
@@ -86,7 +92,8 @@ function legendOf(chart) {
     key("expected", "expected range", Boolean(chart.low)),
     key("earlier", "in an earlier run", Boolean(chart.earlier)),
     key("affected", "affected", chart.affected?.length > 0),
-    key("off-scale", "off the scale", chart.values.some((value) => isOffScale(chart, value))));
+    key("off-scale", "off the scale", chart.values.some((value) => isOffScale(chart, value))),
+    chart.is_log && h("span", null, "logarithmic scale"));
 }
 
 /** `days` holds a date, a time or a run for each of the chart's values. */

@@ -1,19 +1,15 @@
 import { gaps } from "./data.js";
 import { h } from "./dom.js";
-import { card, faint, nothingMatches, pagedList, tag } from "./widgets.js";
-import { listSome, matches } from "./words.js";
-
-const MOST_NAMES_FOLDED = 12;
+import { card, faint, foldedNames, nothingMatches, pagedList, tag } from "./widgets.js";
+import { matches } from "./words.js";
 
 export const gapMatches = (gap, query) => matches(query, gap.names, gap.why);
 
 function gapEntry(gap, query) {
   const names = gap.names.filter((name) => matches(query, name, gap.why));
-  const all = (names.length ? names : gap.names).join(", ");
   return h("div.entry", null,
     h("div.row", null, tag(gap.command), h("span.name", null, gap.why)),
-    names.length <= MOST_NAMES_FOLDED ? faint(all)
-      : h("details.faint", null, h("summary", null, listSome(names, MOST_NAMES_FOLDED)), all));
+    h("div.faint", null, foldedNames(names.length ? names : gap.names)));
 }
 
 export function gapsView({ q }) {

@@ -4,6 +4,7 @@ import { linkTo } from "./route.js";
 import { count } from "./words.js";
 
 const BOX = { width: 176, title: 44, row: 22 };
+const SMALLEST_ZOOM = 0.75;
 const ROLES = {
   root: { tone: "bad", label: "it began here" },
   signals: { tone: "warn", label: "it shows here" },
@@ -70,8 +71,13 @@ function drawGraph(dagre, graph) {
 }
 
 export function graphFigure(graph) {
-  const frame = h("div.scroller", { style: "padding:0 3px" });
-  library("dagre").then((dagre) => frame.append(drawGraph(dagre, graph)));
+  const frame = h("div.scroller.graph-frame");
+  library("dagre").then((dagre) => {
+    const drawing = drawGraph(dagre, graph);
+    const fit = (frame.clientWidth - 8) / parseFloat(drawing.style.width);
+    drawing.style.zoom = Math.min(1, Math.max(SMALLEST_ZOOM, fit));
+    frame.append(drawing);
+  });
   return h("figure", null, frame, h("figcaption.row.small.faint", null,
     h("span.key.path", null, "the path of the change"),
     h("span.key.feeds", null, "feeds"),

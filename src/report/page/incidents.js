@@ -3,8 +3,8 @@ import { check } from "./data.js";
 import { h } from "./dom.js";
 import { graphFigure } from "./graph.js";
 import { linkTo, setParams } from "./route.js";
-import { badge, card, entry, facts, faint, filters, nothingMatches, notices, notRun, pagedList, table, tag } from "./widgets.js";
-import { count, listSome, matches, placeOf, spaced, when } from "./words.js";
+import { badge, card, entry, facts, faint, filters, foldedNames, nothingMatches, notices, notRun, pagedList, table, tag } from "./widgets.js";
+import { count, listSome, matches, placeOf, when } from "./words.js";
 
 const standingOf = (incident) => (incident.state === "resolved" ? "resolved" : incident.severity);
 
@@ -28,14 +28,12 @@ function headlineCard(incident) {
     facts([
       ["Cause", `A change in the ${incident.cause}`],
       ["Since", incident.since],
-      ["Kind", incident.kind !== "unknown" && spaced(incident.kind)],
       ["First seen", when(incident.opened_at)],
       ["Blast radius", incident.evidence.length > 0 && count(incident.blast_radius.length, "model")],
       ["Exposures", listSome(incident.exposures, 6)],
     ]),
     isOpen && h("p.faint", null,
-      incident.cause === "code" ? `Look at the last edit to ${incident.root}.` : `Look at what feeds ${incident.root}.`,
-      " If the change is meant, run ", h("code", null, `firedamp accept --incident ${incident.id}`), "."));
+      "If the change is meant, run ", h("code", null, `firedamp accept --incident ${incident.id}`), "."));
 }
 
 function chartCard({ id, charts }, chosen) {
@@ -49,14 +47,14 @@ function chartCard({ id, charts }, chosen) {
 }
 
 function evidenceCard(incident) {
-  const rows = incident.evidence.map((signal) => [
-    badge(signal.severity),
-    placeOf(signal.node, signal.column ? [signal.column] : []),
-    signal.text,
-    faint(signal.days),
+  const rows = incident.evidence.map((place) => [
+    badge(place.severity),
+    placeOf(place.node, place.column ? [place.column] : []),
+    h("ul", null, place.changes.map((change) => h("li", null, change))),
+    h("span.faint.unbroken", null, place.days),
   ]);
   return card("Evidence", table(["Severity", "Where", "What changed", "When"], rows),
-    incident.more_evidence > 0 && faint(`And ${count(incident.more_evidence, "more signal")}: see `,
+    incident.more_evidence > 0 && faint(`And ${count(incident.more_evidence, "more column")}: see `,
       h("code", null, "firedamp drift"), "."));
 }
 
@@ -66,7 +64,7 @@ function incidentDetail(incident, params) {
     chartCard(incident, params.chart),
     incident.graph && card("Where it went", graphFigure(incident.graph)),
     incident.evidence.length > 0 && evidenceCard(incident),
-    incident.blast_radius.length > 0 && card("Blast radius", h("p", null, incident.blast_radius.join(", "))));
+    incident.blast_radius.length > 0 && card("Blast radius", foldedNames(incident.blast_radius)));
 }
 
 export function incidentsView(params) {

@@ -77,7 +77,10 @@ function whatIsUnwatched() {
 function whatIsUnknown() {
   const open = gaps.filter((gap) => !gap.by_design);
   const total = open.reduce((sum, gap) => sum + gap.names.length, 0);
-  if (!total) return { tone: "good", verdict: "Everything was measured" };
+  if (!total) {
+    const note = `The check judged ${count(check.judged, "table")}. The hunt corrupted ${count(hunt.inputs.length, "raw input")}.`;
+    return { tone: "good", verdict: "Everything was measured", note };
+  }
   return {
     tone: "warn",
     verdict: `${count(total, "gap")} in this report`,

@@ -1,6 +1,6 @@
 import { h } from "./dom.js";
 import { setParams } from "./route.js";
-import { spaced, thousands } from "./words.js";
+import { listSome, spaced, thousands } from "./words.js";
 
 /** Every state has a sign and a word as well as a colour. */
 export const LOOKS = {
@@ -10,10 +10,10 @@ export const LOOKS = {
   resolved: { tone: "good", sign: "✓" },
   dead: { tone: "bad", sign: "✕" },
   alive: { tone: "good", sign: "✓" },
-  missed: { tone: "bad", sign: "✕", label: "caught by nothing" },
+  missed: { tone: "bad", sign: "✕", label: "missed" },
   test: { tone: "good", sign: "✓", label: "caught by a test" },
-  monitor: { tone: "info", sign: "◆", label: "only by the monitor" },
-  accepted: { tone: "neutral", sign: "–", label: "missed, and accepted" },
+  monitor: { tone: "info", sign: "◆", label: "caught only by check" },
+  waived: { tone: "neutral", sign: "–", label: "waived" },
   neither: { tone: "warn", sign: "?", label: "no verdict" },
 };
 
@@ -53,6 +53,12 @@ export function table(headings, rows) {
   return h("div.scroller", null, h("table.table", null,
     h("thead", null, h("tr", null, headings.map((heading) => h("th", null, heading)))),
     h("tbody", null, rows.map((cells) => h("tr", null, cells.map((cell) => h("td", null, cell)))))));
+}
+
+export function foldedNames(names) {
+  const most = 12;
+  if (names.length <= most) return h("p", null, names.join(", "));
+  return h("details", null, h("summary", null, listSome(names, most)), names.slice(most).join(", "));
 }
 
 export function snippet(text) {
