@@ -271,16 +271,19 @@ Origins TraceSchemaChange(const Graph& graph, const Assessments& assessments, co
 }
 
 // A feed that stopped stops everything built on it, whatever their calendars.
-Origins TraceStop(const Graph& graph, const Assessments& assessments, const std::string& id,
-                  Bucket bucket) {
+Origins TraceStop(const Graph& graph, const Assessments& assessments, Tracer& tracer,
+                  const std::string& id, Bucket bucket) {
   Origins origins;
   for (const std::string& parent : graph.At(id).parents) {
     if (!assessments.contains(parent)) continue;
     for (const drift::Signal& signal : assessments.at(parent).signals) {
       if (signal.metric != drift::Metric::kFreshness) continue;
-      origins.merge(TraceStop(graph, assessments, parent, signal.readings.begin()->first));
+      origins.merge(TraceStop(graph, assessments, tracer, parent, signal.readings.begin()->first));
     }
   }
+  // A table also ends early when its newest rows are taken away.
+  if (origins.empty() && tracer.Rewritten({id, kRows}).contains(bucket))
+    origins = tracer.TraceRewrite({id, kRows}, bucket);
   return origins.empty() ? Origins{{{id, kRows}, bucket}} : origins;
 }
 
@@ -297,9 +300,10 @@ std::vector<Incident> GroupIntoIncidents(const Graph& graph, const Observations&
         const Origins origins =
             drift::IsSchemaChange(signal.metric)
                 ? TraceSchemaChange(graph, assessments, tracer, place, signal.metric)
-            : signal.metric == drift::Metric::kFreshness ? TraceStop(graph, assessments, id, bucket)
-            : signal.basis == Basis::kRewritten          ? tracer.TraceRewrite(place, bucket)
-                                                         : tracer.TraceArrival(place, bucket);
+            : signal.metric == drift::Metric::kFreshness
+                ? TraceStop(graph, assessments, tracer, id, bucket)
+            : signal.basis == Basis::kRewritten ? tracer.TraceRewrite(place, bucket)
+                                                : tracer.TraceArrival(place, bucket);
         for (const Origin& origin : origins) {
           Charge& charge = charges[origin.place.node][origin.place.column];
           charge.column = origin.place.column;

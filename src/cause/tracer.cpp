@@ -290,6 +290,14 @@ const Origins& Tracer::TraceRewrite(const ColumnRef& place, Bucket bucket) {
     if (rewrite->second.columns.contains(day)) mover.column = day;
     if (rewrite->second.rows) mover.column = kRows;
   }
+  // An edited filter or join can change a column that is still a copy only through its rows.
+  const Node& node = graph_.At(place.node);
+  if (rewrite != rewritten.end() && rewrite->second.rows &&
+      node.lineage.copies.contains(place.column) && WasEdited(place) &&
+      SameSteps(*observations_.at(place.node).reference_recipe, node.recipe, place.column) &&
+      !Any(LeadsOf(place, bucket), [](const Lead& lead) { return lead.loud; })) {
+    mover.column = kRows;
+  }
   Origins origins = mover == place ? Decide(place, bucket) : TraceRewrite(mover, bucket);
   return traced_[key] = std::move(origins);
 }
