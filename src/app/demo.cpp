@@ -3,6 +3,7 @@
 #include "app/bundled.hpp"
 #include "app/check.hpp"
 #include "app/hunt.hpp"
+#include "app/report.hpp"
 #include "core/text.hpp"
 #include "dbt/runner.hpp"
 #include "report/demo_text.hpp"
@@ -97,6 +98,12 @@ Outcome Demo(const Context& context, const fs::path& folder) {
   Json document = {{"folder", home}};
   document["hunt"] = ShowHunt(context, bundle, home);
   document["check"] = ShowCheck(context, bundle, home);
+  for (const char* half : {"hunt", "check"}) {
+    Json& act = document[half];
+    act["report"] = WriteReport(context, {TextOf(act, "project")},
+                                {.output = home / fmt::format("{}.html", half)})
+                        .document["path"];
+  }
   const bool as_planted =
       IsTrue(document["hunt"], "as_planted") && IsTrue(document["check"], "as_planted");
   std::string text = report::DemoText(document);

@@ -72,7 +72,8 @@ class Prober {
     Json result = {{"faults", Json::array()}};
     if (ladder.empty()) return result;
     Json& smallest = result["sensitivity"] = place;
-    smallest["fault"] = faults::NameOf(ladder[0].kind);
+    smallest.update(
+        {{"fault", faults::NameOf(ladder[0].kind)}, {"rewritten", nullptr}, {"new_day", nullptr}});
     for (const Route& route : routes) {
       tried_.clear();
       for (const faults::Drift& drift : faults::LargeDrifts(facts)) {
@@ -85,9 +86,12 @@ class Prober {
       });
       const faults::Drift& rung = ladder[first.value_or(ladder.size() - 1)];
       const bool scales = rung.kind == faults::Drift::Kind::kScale;
+      const Json tried = Try(rung, route);
+      if (tried["outcome"] == "not_measured") continue;
       smallest[route.name()] = {{"seen", first.has_value()},
                                 {"size", scales ? rung.by : rung.percent / 100},
-                                {"story", faults::StoryOf(rung)}};
+                                {"story", faults::StoryOf(rung)},
+                                {"severity", first ? tried["incidents"][0]["severity"] : Json()}};
     }
     return result;
   }

@@ -29,9 +29,10 @@ std::string Closing(const Json& act, const std::string& success) {
 std::string HuntAct(const Json& act) {
   const Json& result = act["result"];
   return Opening(1, act) + Transcript("firedamp hunt", HuntText(result)) +
-         Closing(act, fmt::format("{} would stay green whatever arrived. Firedamp shows the SQL "
-                                  "that disarms each.",
-                                  Count(result["dead_canaries"].size(), "test")));
+         Closing(act, fmt::format(
+                          "That is a finding, and would fail a CI job: {} would stay green "
+                          "whatever\narrived, because the SQL in front of them hides the damage.",
+                          Count(result["dead_canaries"].size(), "test")));
 }
 
 std::string CheckAct(const Json& act) {
@@ -50,11 +51,14 @@ std::string CheckAct(const Json& act) {
 }  // namespace
 
 std::string DemoText(const Json& demo) {
-  std::string text = HuntAct(demo["hunt"]) + CheckAct(demo["check"]) +
-                     fmt::format("\nNext\n====\nBoth projects are in {}, to read and to change.\n",
-                                 TextOf(demo, "folder"));
-  text += "In a dbt project of your own, run `firedamp hunt`. It never writes to your data.\n";
-  return text;
+  return HuntAct(demo["hunt"]) + CheckAct(demo["check"]) +
+         fmt::format(
+             "\nNext\n====\n"
+             "In a dbt project of your own, run `firedamp hunt`. It never writes to your data.\n"
+             "Both projects are in {}, to read and to change.\n"
+             "Open the reports in a browser:\n  {}\n  {}\n",
+             TextOf(demo, "folder"), TextOf(demo["hunt"], "report"),
+             TextOf(demo["check"], "report"));
 }
 
 }  // namespace firedamp::report

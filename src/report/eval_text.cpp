@@ -107,7 +107,7 @@ std::string SensitivityText(const Json& sensitivity) {
   for (const Json& entry : sensitivity)
     rows.push_back(
         {TableAndColumn(entry), cell(Member(entry, "rewritten")), cell(Member(entry, "new_day"))});
-  return "\nWhat is the smallest change that it would see?\n" + Aligned(rows);
+  return "\nWhat is the smallest change that it would see, at any severity?\n" + Aligned(rows);
 }
 
 std::string ControlsText(const Json& controls) {
