@@ -64,9 +64,8 @@ def executors(folder, source=TRAPS):
     again, _ = hunt("unchanged", project, *classic)
     _, by_dbt = hunt("through dbt", project, *classic, "--executor", "dbt")
     print(f"each corruption: {each(replay) * 1e3:.1f} ms against {each(by_dbt):.2f} s, ", end="")
-    print(
-        f"{each(by_dbt) / each(replay):.0f} times faster; same verdicts: {verdicts(replay) == verdicts(by_dbt)}"
-    )
+    print(f"{each(by_dbt) / each(replay):.0f} times faster")
+    print("same verdicts:", verdicts(replay) == verdicts(by_dbt))
     print(f"an unchanged project takes {again / build:.3f} of a dbt build")
 
 
@@ -86,7 +85,8 @@ def deep(folder):
     files = {
         "dbt_project.yml": "name: deep\nprofile: deep\nmodels: {+materialized: table}",
         "profiles.yml": "deep: {target: dev, outputs: {dev: {type: duckdb, path: deep.duckdb}}}",
-        "models/daily.sql": "select day, sum(amount) as total from {{ source('main', 'sales') }} group by day",
+        "models/daily.sql": "select day, sum(amount) as total"
+        " from {{ source('main', 'sales') }} group by day",
         "models/sources.yml": "sources: [{name: main, tables: [{name: sales}]}]",
         "tests/positive.sql": "select * from {{ ref('daily') }} where total <= 0",
     }
@@ -97,8 +97,9 @@ def deep(folder):
             (project / name).write_text(text)
         with duckdb.connect(project / "deep.duckdb") as database:
             database.execute(
-                "create table sales as select range as id, date '2025-01-01' + (range % 365)::int as day,"
-                f" (hash(range) % 9000 + 1) / 100 as amount, 'shop ' || range % 50 as shop from range({rows})"
+                "create table sales as select range as id, 'shop ' || range % 50 as shop,"
+                " date '2025-01-01' + (range % 365)::int as day,"
+                f" (hash(range) % 9000 + 1) / 100 as amount from range({rows})"
             )
         for flags in (["--sample-rows", "2000"], []):
             _, report = hunt(f"{rows:,} rows {flags}", project, "--memory-limit", "1GB", *flags)

@@ -52,7 +52,8 @@ def write(root: Path) -> Path:
     chance = random.Random(1)
     files = {
         "dbt_project.yml": "name: wide\nprofile: wide\nmodels: {+materialized: table}\n",
-        "profiles.yml": "wide: {target: dev, outputs: {dev: {type: duckdb, path: wide.duckdb, threads: 2}}}",
+        "profiles.yml": "wide: {target: dev, outputs:"
+        " {dev: {type: duckdb, path: wide.duckdb, threads: 2}}}",
         "seeds/regions.csv": seed(chance),
     }
     domains = []

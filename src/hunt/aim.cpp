@@ -13,6 +13,13 @@ void AddOnce(std::vector<Value>& values, const Value& value) {
   if (values.size() < kMostConstants && !Has(values, value)) values.push_back(value);
 }
 
+bool LooksOnlyAtIdentity(const sandbox::Unit& test) {
+  const Json& generic = Member(test.node->rest, "test_metadata");
+  return Has(std::array{"not_null", "unique", "relationships"}, TextOf(generic, "name")) &&
+         TextOf(test.node->config, "where").empty() &&
+         !Contains(TextOf(Member(generic, "kwargs"), "column_name"), "(");
+}
+
 void AimThrough(const sandbox::Pipeline& pipeline, const sandbox::Unit& unit,
                 const std::map<std::size_t, Bearing>& own, Aim& aim) {
   const bool sees_all = !unit.lineage.unparsed_because.empty() || !unit.needs_dbt.empty();
@@ -22,12 +29,19 @@ void AimThrough(const sandbox::Pipeline& pipeline, const sandbox::Unit& unit,
       for (const std::size_t output : outputs) {
         const auto fed = own.find(output);
         if (fed == own.end()) continue;
+        const bool is_computed = !unit.lineage.copies.contains(unit.columns[output].name) ||
+                                 edge.computed_on.contains(column);
         parent[column].is_tested |= fed->second.is_tested;
+        parent[column].any_value_may_matter |=
+            fed->second.any_value_may_matter || (fed->second.is_tested && is_computed);
+        parent[column].is_joined |= fed->second.is_joined;
         parent[column].constants.Add(fed->second.constants);
       }
     }
     for (const std::size_t column : edge.shaping) {
       parent[column].is_tested |= unit.IsTest() || sees_all;
+      parent[column].any_value_may_matter |=
+          sees_all || (unit.IsTest() && !LooksOnlyAtIdentity(unit));
       if (unit.IsTest() || sees_all)
         parent[column].constants.Add(ConstantsIn(Join(unit.sql.texts, " ")));
       for (const auto& [output, bearing] : own) {
@@ -35,12 +49,20 @@ void AimThrough(const sandbox::Pipeline& pipeline, const sandbox::Unit& unit,
       }
     }
   }
+  const auto bearing_of = [&](const lineage::ColumnRef& read) -> Bearing* {
+    const sandbox::UnitId parent = pipeline.by_id.at(read.node);
+    const auto column = pipeline[parent].ColumnAt(read.column);
+    return column && aim[parent].contains(*column) ? &aim[parent][*column] : nullptr;
+  };
   for (const lineage::Guard& guard : unit.lineage.guards) {
+    const Constants constants = ConstantsIn(guard.text);
     for (const lineage::ColumnRef& read : guard.reads) {
-      const sandbox::UnitId parent = pipeline.by_id.at(read.node);
-      const auto column = pipeline[parent].ColumnAt(read.column);
-      if (column && aim[parent].contains(*column))
-        aim[parent][*column].constants.Add(ConstantsIn(guard.text));
+      if (Bearing* bearing = bearing_of(read)) bearing->constants.Add(constants);
+    }
+  }
+  for (const auto& [left, right] : unit.lineage.joins) {
+    for (Bearing* bearing : {bearing_of(left), bearing_of(right)}) {
+      if (bearing != nullptr) bearing->is_joined = true;
     }
   }
 }

@@ -20,8 +20,11 @@ Constants ConstantsIn(std::string_view sql);
 
 /// How one column bears on a test.
 struct Bearing {
-  bool is_tested =
-      false;  ///< The test reads its values. Otherwise it only decides which rows it sees.
+  /// The test reads its values. Otherwise it only decides which rows the test sees.
+  bool is_tested = false;
+  /// Which value it holds may matter, beyond being NULL, repeated or unknown.
+  bool any_value_may_matter = false;
+  bool is_joined = false;
   Constants constants;  ///< What it is compared with on the way.
 };
 

@@ -33,7 +33,7 @@ class ValueList {
       for (const double step : {0, 1, -1}) add(edges[at] + step);
       if (at > 0) add((edges[at - 1] + edges[at]) / 2);
     }
-    if (!bearing_.is_tested) return;
+    if (!bearing_.any_value_may_matter) return;
     for (const double number : {-1.0, 0.0, 0.5, 1234.567, 999'999'999.0, -999'999'999.0, 1e17})
       add(number);
     Add("100 times as large", faults::Scaled(facts_, 100));
@@ -51,7 +51,7 @@ class ValueList {
     }
     Add("today", "current_date");
     Add("1900-01-01", faults::OnDate(facts_, "1900-01-01"));
-    if (!bearing_.is_tested) return;
+    if (!bearing_.any_value_may_matter) return;
     Add("tomorrow", "current_date + interval '1' day");
     Add("1970-01-01", faults::OnDate(facts_, "1970-01-01"));
     Add("400 days later", faults::Shifted(facts_, 400, "day"));
@@ -64,13 +64,13 @@ class ValueList {
     for (const std::string& text : bearing_.constants.texts) {
       Add(Literal(text), Literal(ReplaceAll(text, "%", "")));
     }
-    if (facts_.holds != Family::kText && !bearing_.is_tested) return;
+    if (facts_.holds != Family::kText && !bearing_.any_value_may_matter) return;
     const std::string value = warehouse::Quote(facts_.column.name);
     Add("text that nobody has seen before", "'firedamp_unexpected'");
     Add("empty text", "''");
     Add("padded with spaces", fmt::format("' ' || {} || ' '", value));
     if (facts_.has_letters) Add("another letter case", faults::OtherCase(facts_));
-    if (!bearing_.is_tested) return;
+    if (!bearing_.any_value_may_matter) return;
     Add("a space", "' '");
     Add("its first character", fmt::format("substr({}, 1, 1)", value));
     Add("very long", fmt::format("rpad({}, 1100, 'x')", value));
@@ -96,8 +96,9 @@ class ValueList {
     }
     if (facts_.IsText()) return;
     for (const char* empty : {"'{}'", "'[]'"}) Add(empty, empty);
-    for (const std::string& constant : bearing_.constants.texts)
-      Add(Literal(constant), Literal(constant));
+    Constants constants = ConstantsIn(facts_.column.type);  // An enum spells out its values.
+    constants.Add(bearing_.constants);
+    for (const std::string& constant : constants.texts) Add(Literal(constant), Literal(constant));
   }
 
   void Beside(const ColumnFacts& peer) {
@@ -143,7 +144,7 @@ std::vector<BadValue> BadValuesFor(const warehouse::Engine& engine, const faults
   }
   list.Add("the value of the first row", faults::FromAnotherRow(table, facts, "false"));
   list.Add("slightly different", faults::Different(facts));
-  if (!bearing.is_tested) return list.Take();
+  if (!bearing.any_value_may_matter) return list.Take();
   if (facts.holds == Family::kText || facts.holds == Family::kOther) list.Insides(engine);
   for (const ColumnFacts& peer : peers) {
     if (peer.column.name != facts.column.name) list.Beside(peer);

@@ -8,6 +8,7 @@
 #include "hunt/inventory.hpp"
 #include "hunt/places.hpp"
 #include "hunt/pursuit.hpp"
+#include "hunt/reasons.hpp"
 
 namespace firedamp::hunt {
 namespace {
@@ -57,7 +58,10 @@ bool JudgeSurvivors(sandbox::Sandbox& sandbox, Memo& memo, Progress& progress,
     const bool unaffected =
         options.changed && !options.changed->contains(pipeline.by_id.at(test.id));
     const std::optional<Json> known = is_classic ? std::nullopt : memo.Find(key_of(test));
-    if (test.inputs.empty()) {
+    if (const auto reason = test.inputs.empty() ? ReadsNothing(pipeline[pipeline.by_id.at(test.id)])
+                                                : std::nullopt) {
+      test.finding = {.status = Status::kDead, .reason = *reason};
+    } else if (test.inputs.empty()) {
       test.finding.why = "no raw input feeds it, so there is nothing to corrupt";
     } else if (known) {
       test.finding = FindingFrom(*known);

@@ -137,6 +137,18 @@ std::optional<Reason> ShieldedBy(const sandbox::Pipeline& pipeline, const sandbo
   return reason;
 }
 
+std::optional<Reason> ReadsNothing(const sandbox::Unit& test) {
+  const bool is_plain_sql =
+      test.node->compiled_code && Trim(test.node->raw_code) == Trim(*test.node->compiled_code);
+  if (!is_plain_sql || test.reads_clock ||
+      HasWord(warehouse::Tokenize(test.node->raw_code), {"from"}))
+    return std::nullopt;
+  return Reason{.kind = "vacuous",
+                .node = test.name,
+                .text = "it reads no table",
+                .advice = "Point it at a model, or remove it."};
+}
+
 std::optional<Reason> Vacuous(const sandbox::Unit& test) {
   const Json& config = test.node->config;
   const Tokens tokens = warehouse::Tokenize(Join(test.sql.texts, " "));

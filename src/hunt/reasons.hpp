@@ -16,4 +16,7 @@ std::optional<Reason> ShieldedBy(const sandbox::Pipeline& pipeline, const sandbo
 /// if its SQL is too rich for those rows to have covered every case.
 std::optional<Reason> Vacuous(const sandbox::Unit& test);
 
+/// Why a test is vacuous, if it is one constant query that reads no table at all.
+std::optional<Reason> ReadsNothing(const sandbox::Unit& test);
+
 }  // namespace firedamp::hunt

@@ -17,11 +17,12 @@ constexpr int kMostCopies = 5000;
 constexpr int kMixtures = 6;
 constexpr std::int64_t kRowsInMixture = 4000;
 constexpr std::size_t kMostPeers = 4;
+constexpr std::int64_t kRowsWithOneKey = 8;
+constexpr double kPatience = 0.2;  // Attempts are many, and some multiply rows without end.
 
 struct TargetColumn {
   faults::ColumnFacts facts;
-  bool is_tested;
-  bool has_constants;
+  Bearing bearing;
   std::vector<BadValue> values;  // Those that crash a model are removed as they are found.
 };
 
@@ -76,10 +77,8 @@ class Searcher {
         target.table.rows = connection.QueryCount("select count(*) from " + unit.clean);
       }
       for (const auto& [at, bearing] : bearings) {
-        const bool has_constants =
-            !bearing.constants.numbers.empty() || !bearing.constants.texts.empty();
-        target.columns.push_back({faults::Survey(connection, target.table, unit.columns[at]),
-                                  bearing.is_tested, has_constants});
+        target.columns.push_back(
+            {faults::Survey(connection, target.table, unit.columns[at]), bearing});
         if (bearing.is_tested && peers.size() < kMostPeers)
           peers.push_back(target.columns.back().facts);
       }
@@ -98,12 +97,14 @@ class Searcher {
   // False if the attempt could not be made, or broke a model.
   bool Try(Attempt attempt) {
     result_.cut_short |= result_.attempts == kMostAttempts;
-    if (IsOver()) return true;
+    const bool repeats = attempt.kind == Attempt::Kind::kRepeatedRows;
+    if (IsOver() || (repeats && explosive_.contains(attempt.unit))) return true;
     ++result_.attempts;
-    const Experiment experiment =
-        RunExperiment(sandbox_, worker_, {.edits = attempt.edits, .scope = scope_}, false);
+    const Experiment experiment = RunExperiment(
+        sandbox_, worker_, {.edits = attempt.edits, .scope = scope_, .patience = kPatience}, false);
     const sandbox::Trial& trial = experiment.trial;
     result_.unstable = experiment.unstable.contains(test_);
+    if (repeats && trial.timed_out) explosive_.insert(attempt.unit);
     if (!trial.errors.empty()) result_.crashes.emplace(attempt.label, trial.errors.begin()->first);
     const bool ran = trial.refused.empty() && trial.errors.empty() && !trial.timed_out;
     if (trial.needs_dbt) {
@@ -159,7 +160,7 @@ class Searcher {
   void EachColumn(bool tested, void (Searcher::*phase)(const Target&, TargetColumn&)) {
     for (Target& target : targets_) {
       for (TargetColumn& column : target.columns) {
-        if (column.is_tested == tested && !IsOver()) (this->*phase)(target, column);
+        if (column.bearing.is_tested == tested && !IsOver()) (this->*phase)(target, column);
       }
     }
   }
@@ -179,13 +180,27 @@ class Searcher {
                 {EditOf(target.table, change)}});
   }
 
+  // One value in every row of a join's key would turn the join into a cross product.
+  std::string RowsFor(const TargetColumn& column, const BadValue& value) const {
+    const bool is_constant =
+        value.sql != "null" && value.sql != faults::Unknown(column.facts) &&
+        (value.sql.starts_with("(select") || !Contains(value.sql, column.facts.Value()));
+    return column.bearing.is_joined && is_constant
+               ? fmt::format("{} <= {}", kRowNumber, kRowsWithOneKey + 2 * tolerance_)
+               : "true";
+  }
+
   void WholeColumn(const Target& target, TargetColumn& column) {
-    const bool is_empty = target.table.rows == 0;
     std::erase_if(column.values, [&](const BadValue& value) {
-      return !(is_empty ? TryValue(target, column, value, "{} gains rows whose {} is ",
-                                   {Action::kAppendNulls, "true", {}, CopiesFor(1) + 1})
-                        : TryValue(target, column, value, "every value of {}.{} becomes ",
-                                   {Action::kUpdate}));
+      if (target.table.rows == 0) {
+        return !TryValue(target, column, value, "{} gains rows whose {} is ",
+                         {Action::kAppendNulls, "true", {}, CopiesFor(1) + 1});
+      }
+      const std::string rows = RowsFor(column, value);
+      return !TryValue(
+          target, column, value,
+          rows == "true" ? "every value of {}.{} becomes " : "some values of {}.{} become ",
+          {Action::kUpdate, rows});
     });
   }
 
@@ -193,8 +208,8 @@ class Searcher {
     if (target.table.rows == 0) return;
     for (const BadValue& value : column.values) {
       TryValue(target, column, value, "rows of {} are loaded again, and in the copies {} is ",
-               {Action::kAppend, "true", {}, CopiesFor(target.table.rows)});
-      if (!column.is_tested) continue;
+               {Action::kAppend, RowsFor(column, value), {}, CopiesFor(target.table.rows)});
+      if (!column.bearing.any_value_may_matter || column.bearing.is_joined) continue;
       TryValue(target, column, value, "half the values of {}.{} become ",
                {Action::kUpdate, fmt::format("{} % 2 = 1", kRowNumber)});
       TryValue(target, column, value, "one value of {}.{} becomes ",
@@ -217,8 +232,12 @@ class Searcher {
     }
     for (const TargetColumn& column : target.columns) {
       // Keys are left alone, or the rows would not get through their joins.
-      const bool is_key = !column.has_constants &&
-                          column.facts.holds != warehouse::Family::kBoolean && !column.is_tested;
+      const Bearing& bearing = column.bearing;
+      const bool is_compared = !bearing.constants.numbers.empty() ||
+                               !bearing.constants.texts.empty() ||
+                               column.facts.holds == warehouse::Family::kBoolean;
+      const bool is_key = bearing.is_joined ? !bearing.any_value_may_matter || round >= 2
+                                            : !is_compared && !bearing.is_tested;
       if (is_key && rows > 0) continue;
       const warehouse::Column& typed = column.facts.column;
       std::string choice = "case " + Dice(number, fmt::format("{} {}", round, typed.name),
@@ -239,6 +258,7 @@ class Searcher {
     std::vector<std::string> columns;
     for (const Target& target : targets_) {
       const Change change = Mixed(target, round);
+      if (change.action == Action::kAppend && explosive_.contains(target.table.unit)) continue;
       if (!change.set.empty()) edits.push_back(EditOf(target.table, change));
       for (const auto& [name, value] : change.set) columns.push_back(target.name + "." + name);
     }
@@ -254,6 +274,7 @@ class Searcher {
   std::int64_t tolerance_;
   std::set<UnitId> scope_;
   std::vector<Target> targets_;
+  std::set<UnitId> explosive_;  // Repeating their rows made a query run away.
   SearchResult result_;
 };
 

@@ -45,6 +45,7 @@ std::string Replayer::RelationOf(UnitId unit) const {
 Trial Replayer::Run(const Request& request) {
   scratch_->Recycle();
   rebuilt_.clear();
+  patience_ = request.patience;
   State state{request};
   std::set<UnitId> waiting = request.rebuild;
   for (const Edit& edit : request.edits) waiting.insert(edit.unit);
@@ -150,7 +151,8 @@ Damage Replayer::Measure(UnitId id, const Damage& possible) {
 
 std::string Replayer::Prepare(const Unit& unit, const SqlTemplate& sql, double seed) {
   constexpr double kSlowdownAllowed = 50;
-  if (least_seconds_ > 0) deadline_.Allow(least_seconds_ + kSlowdownAllowed * unit.seconds);
+  if (least_seconds_ > 0)
+    deadline_.Allow(patience_ * least_seconds_ + kSlowdownAllowed * unit.seconds);
   const std::string seeding = unit.follows_chance ? engine_.SeedRandom(seed) : "";
   if (!seeding.empty()) connection().Execute(seeding);
   return sql.Render([this](UnitId parent) { return RelationOf(parent); });

@@ -57,6 +57,7 @@ class Replayer {
   std::unique_ptr<Scratch> scratch_;
   CleanFingerprints& clean_;
   double least_seconds_;
+  double patience_ = 1;
   warehouse::Deadline deadline_;
   std::map<UnitId, std::string> rebuilt_;
 };

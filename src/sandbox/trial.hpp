@@ -28,6 +28,7 @@ struct Request {
   bool prune = true;
   bool find_altered = false;  ///< Whether to fill in Trial::altered, at some cost.
   double seed = 0.5;          ///< For random(), from 0 to 1.
+  double patience = 1;        ///< The share of the usual time that a statement is given.
 };
 
 /// What happened. Verdicts are drawn from this elsewhere.

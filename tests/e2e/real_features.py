@@ -81,7 +81,8 @@ def write(root):
                 """,
             "snapshots/history.sql": """
                 {% snapshot history %}
-                {{ config(target_schema='past', unique_key='v', strategy='check', check_cols='all') }}
+                {{ config(target_schema='past', unique_key='v',
+                          strategy='check', check_cols='all') }}
                 select v from {{ ref('orders') }}
                 {% endsnapshot %}
                 """,

@@ -22,7 +22,8 @@ AWKWARD = {
     "models/fanned.sql": """
         {{ config(materialized='table') }}
         select count(*) as n
-        from range(100000) a, (select unnest(range(least(abs(size), 1000000))) as m from {{ ref('sizes') }}) b
+        from range(100000) a,
+             (select unnest(range(least(abs(size), 1000000))) as m from {{ ref('sizes') }}) b
         where hash(a.range, b.m) = 0
         """,
     "models/coin.sql": """

@@ -16,7 +16,8 @@ PROJECT = {
             return dbt.ref("events").project("kind")
         """,
     "models/listed.sql": """
-        {% set kinds = run_query('select kind from ' ~ ref('events')).columns[0] if execute else [] %}
+        {% set query = 'select kind from ' ~ ref('events') %}
+        {% set kinds = run_query(query).columns[0] if execute else [] %}
         select {{ 'null' if none in kinds else "'fine'" }} as kind
         """,
     "models/swept.sql": """
@@ -30,7 +31,8 @@ PROJECT = {
         """,
     "models/schema.yml": "models:\n"
     + "".join(
-        f"  - {{name: {name}, columns: [{{name: kind, data_tests: [not_null: {{name: {name}_ok}}]}}]}}\n"
+        f"  - name: {name}\n"
+        f"    columns: [{{name: kind, data_tests: [not_null: {{name: {name}_ok}}]}}]\n"
         for name in ("in_python", "listed", "swept", "batched")
     ),
 }
