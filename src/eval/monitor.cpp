@@ -33,15 +33,6 @@ std::vector<std::string> NamesIn(const Columns& columns) {
   return names;
 }
 
-std::string FirstLine(const std::string& message) { return OneLine(Split(message, '\n')[0], 200); }
-
-std::string TroubleIn(const sandbox::Pipeline& pipeline, const sandbox::Trial& trial) {
-  if (!trial.refused.empty()) return "the engine refused it: " + FirstLine(trial.refused);
-  if (trial.needs_dbt) return "only dbt can rebuild " + pipeline[*trial.needs_dbt].name;
-  if (trial.timed_out) return pipeline[*trial.timed_out].name + " timed out";
-  return trial.errors.empty() ? "" : "it broke " + pipeline[trial.errors.begin()->first].name;
-}
-
 profile::Plan OnlyColumns(profile::Plan plan, const std::set<std::size_t>& kept) {
   const warehouse::Columns columns = std::exchange(plan.columns, {});
   const std::vector<profile::Column> layout = std::exchange(plan.layout.columns, {});
@@ -91,7 +82,7 @@ Monitor::Monitor(sandbox::Sandbox& sandbox, config::Config config, const profile
     } catch (const Error& error) {
       ThrowIfInterrupted();
       const std::lock_guard lock(mutex);
-      blind_spots_[unit.name] = "it cannot be profiled: " + FirstLine(error.what());
+      blind_spots_[unit.name] = "it cannot be profiled: " + Disclosable(error.what());
     }
     progress.Step();
   });
@@ -155,6 +146,8 @@ profile::Plan Monitor::PlanFor(const Watched& watched, const std::string& relati
   profile::Plan plan = profile::MakePlan(*watched.node, columns, watched.settings, watched.as_of);
   plan.relation = relation;
   plan.scan_from = profile::kWhole;
+  if (masked_.contains({watched.node->id, plan.layout.day_column}))
+    plan.layout = {plan.layout.columns};
   return plan;
 }
 
@@ -180,7 +173,8 @@ profile::RelationProfile Monitor::MeasureAgain(int worker, const Watched& watche
       PlanFor(watched, relation, sandbox_.engine().Describe(replayer.connection(), relation));
   // Every column's metrics depend on the day column, and on the first, which they are paired with.
   const std::size_t day = std::max(0, plan.layout.Find(plan.layout.day_column));
-  if (damage.rows || damage.columns.contains(0) || damage.columns.contains(day))
+  const bool moves_unaided = sandbox_.pipeline()[watched.unit].follows_chance;
+  if (damage.rows || moves_unaided || damage.columns.contains(0) || damage.columns.contains(day))
     return Measure(worker, watched, plan, threads);
   std::set<std::size_t> needed = damage.columns;
   needed.insert({0, day});
@@ -202,12 +196,26 @@ sandbox::Request Monitor::RequestFor(const Experiment& experiment) const {
   return request;
 }
 
+// An engine's message may quote the value that it choked on.
+std::string Monitor::Disclosable(const std::string& message) const {
+  return masked_.empty() ? OneLine(Split(message, '\n')[0], 200)
+                         : "its message is withheld, as it may quote a masked value";
+}
+
+std::string Monitor::TroubleIn(const sandbox::Trial& trial) const {
+  const sandbox::Pipeline& pipeline = sandbox_.pipeline();
+  if (!trial.refused.empty()) return "the engine refused it: " + Disclosable(trial.refused);
+  if (trial.needs_dbt) return "only dbt can rebuild " + pipeline[*trial.needs_dbt].name;
+  if (trial.timed_out) return pipeline[*trial.timed_out].name + " timed out";
+  return trial.errors.empty() ? "" : "it broke " + pipeline[trial.errors.begin()->first].name;
+}
+
 Aftermath Monitor::Plant(int worker, const Experiment& experiment) const {
   const sandbox::Pipeline& pipeline = sandbox_.pipeline();
   const sandbox::Request request = RequestFor(experiment);
   sandbox::Replayer& replayer = sandbox_.replayer(worker);
   const sandbox::Trial trial = replayer.Run(request);
-  Aftermath aftermath{trial.changed, TroubleIn(pipeline, trial), clean_};
+  Aftermath aftermath{trial.changed, TroubleIn(trial), clean_};
   if (!aftermath.trouble.empty()) return aftermath;
 
   sandbox::Damages damages;
