@@ -42,6 +42,9 @@ class CheckOptions(ReportOptions, total=False):
     lookback_days: int | None
     memory_limit: str | None
     as_of: datetime | str | None
+    slack_on: Literal["warning", "high", "critical"] | None
+    webhook_on: Literal["warning", "high", "critical"] | None
+    report_url: str | None
 
 
 def hunt(project: PathLike | None = None, **options: Unpack[HuntOptions]) -> HuntResult:
