@@ -31,13 +31,24 @@ Json ReadSaved(const Session& session, const std::string& command) {
   return saved;
 }
 
+// Null unless they answer this hunt. A suggested test quotes values, which a later edit of the
+// configuration may have masked.
+Json SuggestionsFor(const Session& session, const Json& hunt) {
+  Json suggestions = ReadSaved(session, "suggest");
+  if (suggestions.is_null() || !suggest::BelongsTo(suggestions, hunt)) return nullptr;
+  const fs::path config = session.project().root / config::kFileName;
+  const fs::path saved = session.state_dir() / suggest::kFileName;
+  const bool is_outdated =
+      fs::exists(config) && fs::last_write_time(config) > fs::last_write_time(saved);
+  return is_outdated ? Json() : suggestions;
+}
+
 void AddHunt(const Session& session, const Json& hunt, report::PageContent& page) {
   page.data["scores"] = report::ScoresView(ReadScores(session.state_dir()));
   page.has_charts |= !page.data["scores"]["chart"].is_null();
   if (hunt.is_null()) return;
-  Json suggestions = ReadSaved(session, "suggest");
-  if (!suggestions.is_null() && !suggest::BelongsTo(suggestions, hunt)) suggestions = nullptr;
   const bool has_changed = TextOf(hunt, "files_digest") != FilesDigest(session);
+  const Json suggestions = has_changed ? Json() : SuggestionsFor(session, hunt);
   page.data["hunt"] = report::HuntView(hunt, suggestions, has_changed);
   page.summary += report::HuntText(hunt) + "\n";
 }

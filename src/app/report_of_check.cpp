@@ -212,6 +212,8 @@ void AddCheck(const Context& context, ProjectOptions project, Json& check,
     HistoryReader(watch, check.at("run")).Fill(check, page);
   } catch (const Error& error) {
     context.progress.Warn(fmt::format("The report has no charts or graphs. {}", error.what()));
+    page.blocks.clear();
+    page.data["watched"].clear();
     check["notices"].push_back("The history could not be read, so there are no charts or graphs.");
     report::WithholdValues([&](auto&&...) { return MaskWithoutLineage(config); }, check);
     AddIncidents(check, IncidentViews(check), page);

@@ -7,7 +7,8 @@ namespace firedamp::report {
 namespace {
 
 constexpr std::size_t kMostEvidenceRows = 40;
-constexpr std::size_t kMostChartsOfIncident = 12;
+constexpr std::size_t kMostChartsOfIncident = 20;
+constexpr std::size_t kMostChartsOfTable = 5;
 constexpr int kChartedDays = 60;
 constexpr int kDaysBeforeIncident = 28;
 constexpr int kMostChartedDays = 1000;
@@ -153,8 +154,9 @@ Json IncidentView(const Json& incident) {
 
 void AddCharts(const Json& incident, const std::string& node, const TablePast& table, Json& view) {
   Json& charts = view["charts"];
+  const std::size_t most = std::min(charts.size() + kMostChartsOfTable, kMostChartsOfIncident);
   for (const Json& signal : Member(incident, "evidence")) {
-    if (charts.size() == kMostChartsOfIncident) return;
+    if (charts.size() == most) return;
     const std::optional<drift::Metric> metric = ChartedFor(signal.at("metric"));
     if (signal.at("node_id") != node || !metric) continue;
     const std::string title = ChartTitle(signal, *metric);

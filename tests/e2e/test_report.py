@@ -204,15 +204,22 @@ def test_what_was_accepted_edited_or_left_out_since_is_shown_as_such(shop, page)
     assert firedamp("accept", shop).code == 0
     (shop / "models/stg_orders.sql").write_text("from {{ source('raw', 'orders') }}")
     (shop / "firedamp.yml").write_text("exclude: [daily_revenue]\n")
-    suggestions = json.loads((shop / ".firedamp/suggest.json").read_text())
-    suggestions["hunt"]["missed"].pop()
-    (shop / ".firedamp/suggest.json").write_text(json.dumps(suggestions))
     page.goto(write_report(shop).as_uri())
     expect(answers(page).first).to_contain_text("No open incident")
     expect(page.locator(".notice")).to_contain_text("edited since the hunt")
     expect(page.locator(".answer").last).to_contain_text("daily_revenue")
-    go_to(page, "Blind spots")
-    expect(page.locator("aside")).to_contain_text("Run firedamp suggest")
+
+
+def test_suggestions_are_left_out_if_of_another_hunt_or_older_than_the_masks(shop):
+    saved = shop / ".firedamp/suggest.json"
+    suggestions = json.loads(saved.read_text())
+    claim = '"claim":'
+    assert claim in (shop / ".firedamp/report.html").read_text()
+    (shop / "firedamp.yml").write_text("mask: [email, card, status]\n")
+    assert claim not in write_report(shop).read_text()
+    suggestions["hunt"]["missed"].pop()
+    saved.write_text(json.dumps(suggestions))
+    assert claim not in write_report(shop).read_text()
 
 
 @pytest.mark.parametrize(("half", "unknown"), [("check", [0]), ("hunt", [1, 2])])

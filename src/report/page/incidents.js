@@ -6,6 +6,8 @@ import { linkTo, setParams } from "./route.js";
 import { badge, card, entry, facts, faint, filters, foldedNames, nothingMatches, notices, notRun, pagedList, table, tag } from "./widgets.js";
 import { count, listSome, matches, placeOf, when } from "./words.js";
 
+const MOST_CHANGES = 3;
+
 const standingOf = (incident) => (incident.state === "resolved" ? "resolved" : incident.severity);
 
 export function incidentMatches(incident, query) {
@@ -46,11 +48,18 @@ function chartCard({ id, charts }, chosen) {
   return card(null, h("div.row", null, h("h2", null, "Over time"), choice), chartFigure(chart, chart.days, chart.title));
 }
 
+function changesOf({ changes }) {
+  const list = (some) => h("ul.changes", null, some.map((change) => h("li", null, change)));
+  if (changes.length <= MOST_CHANGES + 1) return list(changes);
+  return [list(changes.slice(0, MOST_CHANGES)), h("details", null,
+    h("summary.faint", null, `${changes.length - MOST_CHANGES} more`), list(changes.slice(MOST_CHANGES)))];
+}
+
 function evidenceCard(incident) {
   const rows = incident.evidence.map((place) => [
     badge(place.severity),
     placeOf(place.node, place.column ? [place.column] : []),
-    h("ul", null, place.changes.map((change) => h("li", null, change))),
+    changesOf(place),
     h("span.faint.unbroken", null, place.days),
   ]);
   return card("Evidence", table(["Severity", "Where", "What changed", "When"], rows),
@@ -82,7 +91,7 @@ export function incidentsView(params) {
   const draw = (incident) => incidentEntry(incident, { q: params.q, show: params.show }, incident === current);
   return [
     notices([...check.notices, ...(isGone ? [`Incident ${params.id} is not in this report. It may have ended.`] : [])]),
-    filters("show", params.show, found.map(standingOf)),
+    check.incidents.length > 1 && filters("show", params.show, found.map(standingOf)),
     current ? h("div.sidebar", null, pagedList(shown, draw, current), incidentDetail(current, params)) : nothingMatches(),
   ];
 }

@@ -7,7 +7,7 @@ import { incidentEntry, incidentMatches } from "./incidents.js";
 import { linkTo } from "./route.js";
 import { testEntry, testMatches } from "./tests.js";
 import { badge, card, entry, nothingMatches } from "./widgets.js";
-import { listSome, thousands } from "./words.js";
+import { listSome, spaced, thousands } from "./words.js";
 
 const MOST_HITS = 5;
 
@@ -24,7 +24,7 @@ export function searchView({ q }) {
     section("Incidents", "incidents", check?.incidents, incidentMatches, (hit) => incidentEntry(hit)),
     section("Tests", "tests", hunt?.tests, testMatches, testEntry),
     section("Corruptions", "blind-spots", hunt?.inputs.flatMap((input) => input.spots), spotMatches,
-      (spot) => entry(linkTo("blind-spots", { id: spot.id }), [badge(spot.outcome), spot.story])),
+      (spot) => entry(linkTo("blind-spots", { id: spot.id }), [badge(spot.outcome), name(spaced(spot.name))], spot.story)),
     section("History", "history", watched, tableMatches,
       (node) => entry(linkTo("history", { id: node.id, q }), name(node.name), node.columns.join(", "))),
     section("Not measured", "not-measured", gaps, gapMatches,
