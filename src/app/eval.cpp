@@ -1,5 +1,7 @@
 #include "app/eval.hpp"
 
+#include <unistd.h>
+
 #include "app/bundled.hpp"
 #include "app/survey.hpp"
 #include "core/clock.hpp"
@@ -55,7 +57,8 @@ Outcome RunBenchmark(const Context& context, const BenchmarkOptions& options) {
     if (!Has(names, name))
       Fail("There is no suite '{}'. Choose from: {}.", name, Join(names, ", "));
   }
-  const ScratchFolder folder(MakeNewFolder(fs::temp_directory_path(), "firedamp-eval"));
+  const ScratchFolder folder(
+      MakeNewFolder(fs::temp_directory_path(), fmt::format("firedamp-eval-{}", getpid())));
   Json document = {{"size", options.size}, {"suites", Json::array()}};
   bool all_passed = true;
   for (const std::string& name : names) {

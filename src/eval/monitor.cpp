@@ -29,6 +29,7 @@ std::set<const dbt::Node*> NodesOf(const Unit& unit) {
 template <typename Columns>
 std::vector<std::string> NamesIn(const Columns& columns) {
   std::vector<std::string> names;
+  names.reserve(columns.size());
   for (const auto& column : columns) names.push_back(column.name);
   return names;
 }
