@@ -1,0 +1,5 @@
+.PHONY: bench-eval
+bench: bench-eval
+
+bench-eval: install
+	$(BIN)/firedamp eval
