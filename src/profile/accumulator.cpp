@@ -10,6 +10,8 @@
 namespace firedamp::profile {
 namespace {
 
+constexpr std::int64_t kLookAhead = 16;
+
 std::string Shortened(std::string_view text) {
   std::size_t characters = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -35,41 +37,14 @@ class TallyingAccumulator : public Accumulator {
       : codec_(codec), kind_(kind), tally_(table_bytes, spill) {}
 
   void Add(const ArrowArray& column, const RowContext& rows) override {
-    const auto length = static_cast<std::size_t>(column.length);
     groups_.resize(rows.group_count);
     if constexpr (kReadsText) extremes_.resize(rows.group_count);
-    tally_.Reserve(length);
-    // In blocks, so that the table's slots are on their way from memory before they are needed.
-    constexpr std::size_t kBlock = 64;
-    struct {
-      Key key;
-      std::uint64_t hash;
-      std::size_t row;
-    } block[kBlock];
-    for (std::size_t start = 0; start < length; start += kBlock) {
-      std::size_t filled = 0;
-      for (std::size_t row = start; row < std::min(length, start + kBlock); ++row) {
-        Group& group = groups_[rows.groups[row]];
-        if (warehouse::IsNull(column, row)) {
-          ++group.nulls;
-          continue;
-        }
-        const Key key = codec_.Encode(column, row);
-        const std::uint64_t hash = HashOf(key);
-        tally_.Prefetch(hash, rows.groups[row]);
-        if (!codec_.IsFinite(key)) ++group.non_finite;
-        group.pairing += Scramble(hash + rows.anchors[row]);
-        block[filled++] = {key, hash, row};
-      }
-      for (std::size_t i = 0; i < filled; ++i) {
-        const auto& [key, hash, row] = block[i];
-        [[maybe_unused]] const bool is_new = tally_.Add(key, hash, rows.groups[row]);
-        if constexpr (kReadsText) {
-          if (is_new && kind_ == Kind::kText) {
-            Remember(key, Codec::TextAt(column, row), extremes_[rows.groups[row]]);
-          }
-        }
-      }
+    tally_.Reserve(column.length);
+    // Rows mostly come in order of time, and a batch of one bucket with no NULL has a tighter loop.
+    if (rows.one_group && column.null_count == 0) {
+      AddRows<true>(column, rows);
+    } else {
+      AddRows<false>(column, rows);
     }
   }
 
@@ -112,6 +87,42 @@ class TallyingAccumulator : public Accumulator {
     std::uint64_t pairing = 0;
   };
   using Extremes = std::optional<std::pair<std::string, std::string>>;
+
+  // The array is taken by value, so that the compiler knows that counting does not change it.
+  template <bool kPlain>
+  void AddRows(const ArrowArray column, const RowContext& rows) {
+    const Codec codec = codec_;
+    const std::uint32_t* numbers = rows.groups.data();
+    const std::uint64_t* anchors = rows.anchors.data();
+    const std::uint32_t first = column.length > 0 ? numbers[0] : 0;
+    typename Tally<Key>::Counter counter(tally_);
+    const bool looks_ahead = !kReadsText && tally_.OutgrowsCache();
+    Group plain;
+    for (std::int64_t row = 0; row < column.length; ++row) {
+      const std::uint32_t number = kPlain ? first : numbers[row];
+      Group& group = kPlain ? plain : groups_[number];
+      if (!kPlain && warehouse::IsNull(column, row)) {
+        ++group.nulls;
+        continue;
+      }
+      if (const std::int64_t ahead = row + kLookAhead; looks_ahead && ahead < column.length) {
+        counter.Prefetch(SlotHash(codec.Encode(column, ahead)), numbers[ahead]);
+      }
+      const Key key = codec.Encode(column, row);
+      const std::uint64_t hash = SlotHash(key);
+      if (!codec.IsFinite(key)) ++group.non_finite;
+      group.pairing += Scramble(hash + anchors[row]);
+      [[maybe_unused]] const bool is_new = counter.Add(key, hash, number);
+      if constexpr (kReadsText) {
+        if (is_new && kind_ == Kind::kText)
+          Remember(key, Codec::TextAt(column, row), extremes_[number]);
+      }
+    }
+    if (kPlain && column.length > 0) {
+      groups_[first].non_finite += plain.non_finite;
+      groups_[first].pairing += plain.pairing;
+    }
+  }
 
   static void Widen(Extremes& extremes, std::string_view text) {
     if (!extremes) extremes.emplace(text, text);

@@ -14,6 +14,7 @@ struct RowContext {
   std::vector<std::uint32_t> groups;   ///< Each row's bucket, numbered in order of appearance.
   std::vector<std::uint64_t> anchors;  ///< A hash of each row's first column.
   std::size_t group_count = 0;         ///< So far.
+  bool one_group = false;
 };
 
 /// Measures one column for every group of rows at once. For one thread at a time.

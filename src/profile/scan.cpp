@@ -1,5 +1,6 @@
 #include "profile/scan.hpp"
 
+#include <functional>
 #include <unordered_map>
 
 #include "core/parallel.hpp"
@@ -9,7 +10,7 @@
 namespace firedamp::profile {
 namespace {
 
-constexpr std::size_t kValuesInChunk = 1 << 21;
+constexpr std::size_t kValuesInChunk = 1 << 19;
 constexpr std::size_t kLargestTable = 8 << 20;
 
 // Rare types are widened, so that few codecs serve them all.
@@ -62,6 +63,8 @@ class Grouper {
       ++rows_[group_];
     }
     context.group_count = rows_.size();
+    context.one_group = std::adjacent_find(context.groups.begin(), context.groups.end(),
+                                           std::not_equal_to()) == context.groups.end();
   }
 
   const std::vector<Bucket>& buckets() const { return buckets_; }
@@ -142,7 +145,8 @@ RelationProfile Scan(warehouse::BatchReader& batches, const Plan& plan,
   }
   Grouper grouper(batches.schema(), plan);
   Chunk chunk = ReadChunk(batches, grouper, *columns[0]);
-  const int threads = chunk.size() > 4 ? resources.threads : 1;
+  // Threads cost more than they save on a table that ends with its first batch.
+  const int threads = chunk.size() > 1 || width > 100 ? resources.threads : 1;
   while (!chunk.empty()) {
     // The first job reads the next chunk, while the others take this one's columns.
     Chunk next;

@@ -25,6 +25,10 @@ inline std::uint64_t HashOf(Wide key) {
                   static_cast<std::uint64_t>(key >> 64));
 }
 
+/// Good enough to pick a slot, and quicker. Doubles differ mostly in their high bits.
+inline std::uint64_t SlotHash(std::uint64_t key) { return Scramble(key ^ (key >> 32)); }
+inline std::uint64_t SlotHash(Wide key) { return HashOf(key); }
+
 /// Counts how often each key occurs in each group of rows, exactly and in bounded memory: a hash
 /// table that, whenever it is full, becomes a sorted run in memory or on disk.
 template <typename Key>
@@ -42,7 +46,7 @@ class Tally {
         spill_(spill),
         table_(16) {}
 
-  /// Call before each batch of at most `rows` calls to Add.
+  /// Call before each batch of at most `rows` calls to Counter::Add.
   void Reserve(std::size_t rows) {
     if (added_ + rows > UINT32_MAX) Flush();
     while (2 * (used_ + rows) > table_.size()) {
@@ -55,19 +59,47 @@ class Tally {
     added_ += rows;
   }
 
-  void Prefetch(std::uint64_t hash, std::uint32_t group) const {
-    __builtin_prefetch(&table_[SlotOf(hash, group)]);
-  }
+  bool OutgrowsCache() const { return used_ > 8192; }
 
-  /// `hash` is HashOf(key). True at least the first time that the group has this key.
-  bool Add(Key key, std::uint64_t hash, std::uint32_t group) {
-    Entry& entry = Locate(key, hash, group);
-    if (entry.count++ > 0) return false;
-    entry.key = key;
-    entry.group = group;
-    ++used_;
-    return true;
-  }
+  /// Adds one batch to a tally. It keeps the table's place and size in registers.
+  class Counter {
+   public:
+    explicit Counter(Tally& tally)
+        : tally_(tally), slots_(tally.table_.data()), mask_(tally.table_.size() - 1) {}
+    Counter(const Counter&) = delete;
+    Counter& operator=(const Counter&) = delete;
+    ~Counter() { tally_.used_ += filled_; }
+
+    void Prefetch(std::uint64_t hash, std::uint32_t group) const {
+      __builtin_prefetch(&slots_[SlotOf(hash, group)]);
+    }
+
+    /// `hash` is SlotHash(key). True at least the first time that the group has this key.
+    bool Add(Key key, std::uint64_t hash, std::uint32_t group, std::uint32_t count = 1) {
+      for (std::size_t slot = SlotOf(hash, group);; slot = (slot + 1) & mask_) {
+        Entry& entry = slots_[slot];
+        if (entry.count == 0) {
+          entry = {key, group, count};
+          ++filled_;
+          return true;
+        }
+        if (entry.key == key && entry.group == group) {
+          entry.count += count;
+          return false;
+        }
+      }
+    }
+
+   private:
+    std::size_t SlotOf(std::uint64_t hash, std::uint32_t group) const {
+      return (hash + group * std::uint64_t{0x9E3779B1}) & mask_;
+    }
+
+    Tally& tally_;
+    Entry* slots_;
+    std::size_t mask_;
+    std::size_t filled_ = 0;
+  };
 
   /// Calls `visit(entry)` in order of key. One key and group may come as several entries.
   template <typename Visit>
@@ -108,22 +140,13 @@ class Tally {
     std::int64_t offset = 0;
   };
 
-  std::size_t SlotOf(std::uint64_t hash, std::uint32_t group) const {
-    return (hash + group * std::uint64_t{0x9E3779B1}) & (table_.size() - 1);
-  }
-
-  Entry& Locate(Key key, std::uint64_t hash, std::uint32_t group) {
-    for (std::size_t slot = SlotOf(hash, group);; slot = (slot + 1) & (table_.size() - 1)) {
-      Entry& entry = table_[slot];
-      if ((entry.key == key && entry.group == group) || entry.count == 0) return entry;
-    }
-  }
-
   void Grow() {
     std::vector<Entry> old(table_.size() * 2);
     old.swap(table_);
+    used_ = 0;
+    Counter counter(*this);
     for (const Entry& entry : old) {
-      if (entry.count > 0) Locate(entry.key, HashOf(entry.key), entry.group) = entry;
+      if (entry.count > 0) counter.Add(entry.key, SlotHash(entry.key), entry.group, entry.count);
     }
   }
 

@@ -57,7 +57,9 @@ TEST(Scan, IsIdenticalUnderAnyRowOrderBatchSizeThreadCountAndMemoryLimit) {
   for (int seed = 0; seed < 25; ++seed) {
     std::mt19937_64 random(seed);
     Table table = RandomTable(random);
-    const std::string expected = Bits(ProfileOf(table, 0));
+    std::sort(table.rows.begin(), table.rows.end(),
+              [](const Row& a, const Row& b) { return a[1] < b[1]; });
+    const std::string expected = Bits(ProfileOf(table, 0, {}, {}, 7));
     std::shuffle(table.rows.begin(), table.rows.end(), random);
     const Resources resources{.threads = 1 + seed % 4,
                               .memory_bytes = std::int64_t{1} << (10 + seed % 12)};

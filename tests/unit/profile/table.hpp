@@ -83,9 +83,11 @@ class TableReader : public warehouse::BatchReader {
   ArrowArray* Fill(Buffers& out, std::size_t column, std::size_t count) const {
     out.valid.resize(count / 8 + 1);
     out.words.resize(count);
+    std::int64_t nulls = 0;
     for (std::size_t row = 0; row < count; ++row) {
       const Cell& cell = table_.rows[next_ + row][column];
       if (cell.index() != 0) out.valid[row / 8] |= 1 << (row % 8);
+      nulls += cell.index() == 0 ? 1 : 0;
       if (cell.index() == 1) out.words[row] = std::bit_cast<std::int64_t>(std::get<1>(cell));
       if (cell.index() == 2) out.words[row] = std::get<2>(cell);
       if (cell.index() == 3) out.text += std::get<3>(cell);
@@ -94,7 +96,7 @@ class TableReader : public warehouse::BatchReader {
     out.pointers = {out.valid.data(), out.words.data(), out.text.data()};
     if (table_.columns[column].second == "VARCHAR") out.pointers[1] = out.offsets.data();
     out.array = {.length = static_cast<std::int64_t>(count),
-                 .null_count = -1,
+                 .null_count = nulls,
                  .buffers = out.pointers.data()};
     return &out.array;
   }
