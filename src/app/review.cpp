@@ -1,5 +1,6 @@
 #include "app/review.hpp"
 
+#include "core/text.hpp"
 #include "store/incidents.hpp"
 
 namespace firedamp::app {
@@ -39,6 +40,14 @@ Review LoadLatest(Watch& watch) {
 }
 
 void Judge(Watch& watch, Review& review) {
+  // An earlier diagnosis may quote a column that has been masked since.
+  for (cause::Case& open : review.ledger.cases) {
+    const auto root = review.observations.find(open.headline.root_id);
+    if (root == review.observations.end()) continue;
+    for (const profile::Column& column : root->second.current.layout.columns) {
+      if (column.masked && Has(open.headline.columns, column.name)) open.headline.diagnosis = {};
+    }
+  }
   store::Database& database = watch.history().database();
   review.findings =
       cause::Investigate(review.graph, review.observations, watch.config(), review.ledger);

@@ -25,7 +25,7 @@ constexpr Conversion kConversions[] = {
     {25.4, "inches", "millimetres"},
     {28.34952, "ounces", "grams"},
     {60, "minutes (or hours)", "seconds (or minutes)"},
-    {100, "whole units (or fractions)", "cents (or percent)"},
+    {100, "whole units", "cents"},
     {1000, "seconds (or kilometres)", "milliseconds (or metres)"},
     {1609.344, "miles", "metres"},
     {3600, "hours", "seconds"},

@@ -25,6 +25,9 @@ std::optional<drift::Upstream> UpstreamOf(const Node& node,
                                           const std::vector<const drift::Assessment*>& parents) {
   if (parents.empty()) return std::nullopt;
   drift::Upstream upstream{.summarises = node.summarises};
+  // A snapshot grows whenever its parent's rows are edited.
+  if (node.kind == dbt::Kind::kSnapshot)
+    upstream.ordinary.emplace_back(profile::kWhole, profile::kWhole);
   // The parent that is furthest ahead sets the pace, unless one is known to fill in late.
   for (const drift::Assessment* parent : parents) {
     upstream.complete_until = std::max(upstream.complete_until, parent->complete_until);
@@ -77,6 +80,7 @@ drift::Subject SubjectOf(const Node& node, const Observations& observations,
                          .freshness = node.freshness};
   if (own.reference)
     subject.habits = own.habits ? *own.habits : drift::Learn({}, nullptr, *own.reference);
+  if (node.kind == dbt::Kind::kSnapshot) subject.settings.ignore_columns.emplace_back("dbt_*");
   if (subject.settings.freshness_hours > 0) {
     subject.freshness = {node.freshness ? node.freshness->column : "", 0,
                          std::llround(subject.settings.freshness_hours * profile::kHour)};

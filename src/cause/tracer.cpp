@@ -310,7 +310,9 @@ Origins Tracer::UnusualInputs(const ColumnRef& place, Bucket bucket, double leas
     if (scores == unusual.end()) continue;
     for (const auto& [other, score] : scores->second) {
       const bool alerted = HasSignal(input.place, other);
-      if (!Overlap(place.node, bucket, input, other) || (!input.aligned && !alerted)) continue;
+      const bool same_time =
+          input.aligned ? Overlap(place.node, bucket, input, other) : other == bucket;
+      if (!same_time && (input.aligned || !alerted)) continue;
       // An alert outranks mere oddness, a value its filter, and the same bucket its neighbour.
       const double weight = (alerted ? drift::kMostUnusual + score : score) *
                             (input.gives_value ? 1 : 0.6) *

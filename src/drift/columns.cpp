@@ -143,6 +143,15 @@ bool CouldBeSubset(const Slice& fewer, const Slice& more, int column) {
 
 bool GrewByCopies(const Slice& before, const Slice& after) {
   if (after.rows <= before.rows || before.rows < 2) return false;
+  // A fingerprint is a sum, so whole copies multiply it.
+  const auto multiplied = [&](const ColumnStats& was, const ColumnStats& now) {
+    return now.fingerprint ==
+           was.fingerprint * static_cast<std::uint64_t>(after.rows / before.rows);
+  };
+  if (std::equal(before.columns.begin(), before.columns.end(), after.columns.begin(), multiplied) &&
+      after.rows % before.rows == 0) {
+    return true;
+  }
   bool had_key = false;
   for (std::size_t i = 0; i < after.columns.size(); ++i) {
     if (before.columns[i].distinct < before.rows) continue;

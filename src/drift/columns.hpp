@@ -18,7 +18,7 @@ unsigned CalendarParts(const profile::ColumnStats& stats, profile::Kind kind, Bu
 /// Whether taking rows away from `more` could leave this column as it is in `fewer`.
 bool CouldBeSubset(const profile::Slice& fewer, const profile::Slice& more, int column);
 
-/// Whether rows were added, yet no column that was unique gained a value.
+/// Whether every row was repeated, or rows were added yet no unique column gained a value.
 bool GrewByCopies(const profile::Slice& before, const profile::Slice& after);
 
 /// Whether adding, removing or editing one row could turn `before` into `after`.

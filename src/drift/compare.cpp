@@ -157,7 +157,9 @@ void SliceComparer::CompareDistinct(const Pair& pair) {
   // Lists are built in any order, and a small rise in one term takes a sum off its grid.
   const bool may_grow =
       pair.excuse == Excuse::kGrowth || kind == Kind::kFloat || kind == Kind::kDecimal;
-  if (kind == Kind::kOpaque || std::abs(gained) < 2 || (gained > 0 && may_grow)) return;
+  // A masked column has no value counts, so only this shows that one of its codes has vanished.
+  const int fewest = pair.column.masked && gained < 0 && pair.same_rows() ? 1 : 2;
+  if (kind == Kind::kOpaque || std::abs(gained) < fewest || (gained > 0 && may_grow)) return;
   Add(pair, Metric::kDistinctCount, pair.was.distinct, pair.now.distinct);
 }
 
@@ -236,10 +238,9 @@ void CompareLayouts(const profile::Layout& before, const profile::Layout& after,
       signals.AddAs(Severity::kWarning, column.name, Metric::kColumnAdded, profile::kWhole, {},
                     column.type);
     } else if (const profile::Column& old = before.columns[index]; old.type != column.type) {
-      signals.AddAs(
-          old.kind == column.kind ? Severity::kWarning : Severity::kHigh, column.name,
-          Metric::kColumnRetyped, profile::kWhole, {},
-          column.masked ? "another type" : fmt::format("{} to {}", old.type, column.type));
+      signals.AddAs(old.kind == column.kind ? Severity::kWarning : Severity::kHigh, column.name,
+                    Metric::kColumnRetyped, profile::kWhole, {},
+                    fmt::format("{} to {}", old.type, column.type));
     }
   }
 }

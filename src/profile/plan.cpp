@@ -67,6 +67,10 @@ void UseConfiguredDay(const std::string& name, const config::NodeSettings& setti
 }
 
 void ChooseDay(const dbt::Node& node, const config::NodeSettings& settings, Plan& plan) {
+  if (node.kind == dbt::Kind::kSnapshot) {
+    plan.day_reason = "a snapshot adds versions to old days";
+    return;
+  }
   const std::string event_time = Lower(TextOf(node.config, "event_time"));
   int best = 0;
   plan.day_reason = "it has no date or timestamp column";
@@ -101,7 +105,9 @@ Plan MakePlan(const dbt::Node& node, const warehouse::Columns& columns,
               const config::NodeSettings& settings, Seconds as_of) {
   Plan plan{.relation = node.relation, .columns = columns, .as_of = as_of};
   for (const warehouse::Column& column : columns) {
-    plan.layout.columns.push_back({column.name, column.type, KindOf(column)});
+    // An enum's type lists its values, which may have to be masked.
+    plan.layout.columns.push_back(
+        {column.name, Contains(column.type, "ENUM(") ? "ENUM" : column.type, KindOf(column)});
   }
   if (settings.day_column) {
     UseConfiguredDay(*settings.day_column, settings, plan);

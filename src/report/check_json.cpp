@@ -75,7 +75,7 @@ Json StatsJson(const profile::Column& column, const profile::ColumnStats& stats,
     return Json(profile::Timestamp(static_cast<profile::Seconds>(std::floor(number))));
   };
   Json json = {{"column", column.name},
-               {"type", column.masked && column.kind == Kind::kText ? "text" : column.type},
+               {"type", column.type},
                {"masked", column.masked},
                {"row_count", rows},
                {"null_rate", NumberOrNull(static_cast<double>(stats.nulls) / rows)},

@@ -76,6 +76,19 @@ TEST(Rewrites, CodesNullsPrecisionAndClocks) {
   EXPECT_THAT(shifted.rewritten.at(Day(4)).columns, ElementsAre("at"));
 }
 
+TEST(Rewrites, AMaskedColumnStillShowsAVanishedCode) {
+  const auto masked = [](const Table& table) {
+    profile::RelationProfile profile = ProfileOf(table, Day(100));
+    profile::Mask(profile, {kKind});
+    return profile;
+  };
+  const profile::RelationProfile before = masked(TenDays());
+  const Table after = Edited(TenDays(), 2, 2, [](Row& row) { row[kKind] = "z"; });
+  EXPECT_THAT(Signals(Assess({.current = before, .reference = &before})), IsEmpty());
+  EXPECT_THAT(Signals(Assess({.current = masked(after), .reference = &before})),
+              ElementsAre("kind distinct_count critical"));
+}
+
 TEST(Rewrites, AnExtremeHasAThresholdToo) {
   Table after = TenDays();
   after.rows[2500][kAmount] = 30.5;
@@ -104,6 +117,14 @@ TEST(Rewrites, LateRowsAreNormalButOldOrRepeatedOnesAreNot) {
   Table twice = TenDays();
   twice.rows.insert(twice.rows.end(), TenDays().rows.end() - 1000, TenDays().rows.end());
   EXPECT_THAT(Signals(Rewritten(twice)), ElementsAre("row_count critical"));
+  const auto keyless = [](const Table& table) {
+    return Edited(table, 0, 9, [](Row& row) {
+      row[kId] = std::int64_t{0};
+      row[kAt] = Day(DayOf(row));
+    });
+  };
+  EXPECT_THAT(Signals(Rewritten(keyless(twice), keyless(TenDays()))),
+              ElementsAre("row_count critical"));
 }
 
 TEST(Rewrites, SchemaChanges) {

@@ -126,6 +126,7 @@ TEST(Plan, ChoosesTheDateOnWhichARowCameToBe) {
   EXPECT_EQ(DayColumnAmong({"updatedAt", "shipped_at", "ordered_at", "paid_at"}), "ordered_at");
   EXPECT_EQ(DayColumnAmong({"date_of_birth", "most_recent_order", "dbt_valid_from"}), "");
   EXPECT_EQ(DayColumnAmong({"_loaded_at"}), "");
+  EXPECT_EQ(DayColumnAmong({"created_at"}, dbt::Kind::kSnapshot), "");
   EXPECT_EQ(DayColumnAmong({"_loaded_at"}, dbt::Kind::kSource), "_loaded_at");
 }
 
