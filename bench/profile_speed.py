@@ -14,7 +14,8 @@ from generated_warehouse import FIREDAMP, timed, write_project
 TRIPS = """
     create table trips as
     with draws as (
-        select i, timestamp '2024-01-01' + to_seconds(i * {seconds} // {rows} + (hash(i) % 900)::int) as t,
+        select i,
+            timestamp '2024-01-01' + to_seconds(i * {span} // {rows} + (hash(i) % 900)::int) t,
             round(-3 * ln((hash(i, 1) % 100000 + 1) / 100001), 2) as miles
         from range({rows}) r(i))
     select (1 + hash(i, 2) % 2)::int as vendor, t as pickup_at,
@@ -24,7 +25,8 @@ TRIPS = """
         (1 + hash(i, 6) % 263)::int as pickup_zone, (1 + hash(i, 7) % 263)::int as dropoff_zone,
         (1 + hash(i, 8) % 4)::bigint as payment_type, round(3 + miles * 3.5, 1) as fare,
         hash(i, 9) % 4 / 2 as extra, 0.5::double as tax,
-        round(fare * (hash(i, 10) % 6) / 20, 2) as tip, if(hash(i, 11) % 14 = 0, 6.94::double, 0) as tolls,
+        round(fare * (hash(i, 10) % 6) / 20, 2) as tip,
+        if(hash(i, 11) % 14 = 0, 6.94::double, 0) as tolls,
         1::double as surcharge, round(fare + extra + tip + tolls + 1.5, 2) as total,
         if(hash(i, 12) % 9 = 0, 0, 2.5::double) as congestion,
         if(hash(i, 13) % 12 = 0, 1.75::double, 0) as airport_fee
@@ -54,7 +56,7 @@ def drain(database: str, sql: str) -> None:
 def measure(root: Path, rows: int, memory_limit: str) -> None:
     database = write_project(root, {"trips": None})
     with duckdb.connect(database) as connection:
-        connection.execute(TRIPS.format(rows=rows, seconds=91 * 86400))
+        connection.execute(TRIPS.format(rows=rows, span=91 * 86400))
     plan = subprocess.check_output([*FIREDAMP, "profile", root, "--dry-run", "--json"])
     sql = json.loads(plan)["queries"][0]["sql"]
     drained = timed(sys.executable, __file__, "--drain", database, sql)

@@ -10,8 +10,9 @@ from contextlib import closing
 
 import pytest
 from harness import dbt, file_digests
-from schemas import validated
 from watched import Watched, roots
+
+from schemas import validated
 
 
 @pytest.fixture(scope="module")
