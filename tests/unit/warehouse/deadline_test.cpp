@@ -11,7 +11,7 @@ namespace {
 class Runaway : public Connection {
  public:
   void Execute(const std::string&) override { cancelled.wait(false); }
-  Rows Query(const std::string&) override { return {}; }
+  void ForEachRow(const std::string&, const std::function<void(Row)>&) override {}
   BatchStream Stream(const std::string&) override { return nullptr; }
   void Cancel() override {
     cancelled = true;
