@@ -281,6 +281,15 @@ Origins Tracer::Decide(const ColumnRef& place, Bucket bucket) {
 const Origins& Tracer::TraceRewrite(const ColumnRef& place, Bucket bucket) {
   const Origin key{place, bucket};
   if (const auto known = traced_.find(key); known != traced_.end()) return known->second;
+  // Asked about a dated table as a whole, it answers for each bucket that changed.
+  if (const std::set<Bucket>& changed = Rewritten(place);
+      bucket == kWhole && !changed.empty() && !changed.contains(kWhole)) {
+    Origins all;
+    for (const Bucket each : changed) {
+      for (const Origin& origin : TraceRewrite(place, each)) all.insert({origin.place, kWhole});
+    }
+    return traced_[key] = std::move(all);
+  }
   const auto& rewritten = assessments_.at(place.node).rewritten;
   const auto rewrite = rewritten.find(bucket);
   // A column may have changed only because rows came or went, or because their dates moved.
