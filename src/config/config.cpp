@@ -234,7 +234,7 @@ std::int64_t ParseMemoryLimit(const std::string& text, std::string_view what) {
   const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
   const auto unit = kUnits.find(Lower(Trim(end)));
   const double bytes = unit == kUnits.end() ? 0 : number * unit->second;
-  if (!(bytes >= 64e6 && bytes <= 1e15)) {
+  if (const bool in_range = bytes >= 64e6 && bytes <= 1e15; !in_range) {
     Fail("{} must be a size of at least 64MB, such as 512MB or 4GB, not '{}'.", what,
          OneLine(text, 40));
   }

@@ -91,7 +91,7 @@ void Section::Read(const std::string& key, std::vector<std::string>& list) {
 void Section::Read(const std::string& key, double& number, double least, double most) {
   if (Take(key).is_null()) return;
   number = NumberIn(Take(key));
-  if (!(number >= least && number <= most)) {
+  if (std::isnan(number) || number < least || number > most) {
     Refuse(key, fmt::format("must be a number from {} to {}, not {}", least, most,
                             OneLine(Dump(Take(key)), 40)));
   }

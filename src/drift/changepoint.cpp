@@ -50,6 +50,7 @@ std::vector<Point> Deseasonalised(const Series& series, int size, int period) {
     }
   }
   std::vector<double> pattern;
+  pattern.reserve(offsets.size());
   for (const auto& alike : offsets) pattern.push_back(alike.empty() ? 0 : Median(alike));
   for (Point& point : points) point.value -= pattern[point.at % period];
   return points;

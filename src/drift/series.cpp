@@ -161,7 +161,7 @@ std::vector<Series> ColumnSeries(const Timeline& timeline, const profile::Layout
     // A time that does not keep pace with the day column has no usual place in the day.
     const bool adrift =
         metric == Metric::kTimeShift &&
-        !(std::abs(Median(Known(series.points))) < 48 && timeline.grain == Grain::kDay);
+        (std::abs(Median(Known(series.points))) >= 48 || timeline.grain != Grain::kDay);
     if (Varies(series) && !adrift) all.push_back(std::move(series));
   };
   for (const Metric rate : RatesOf(kind)) {
