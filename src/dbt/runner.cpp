@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "dbt/query_log.hpp"
 
 namespace firedamp::dbt {
 namespace {
@@ -91,10 +92,9 @@ Runner::Runner(Host& host, const Project& project, const Profile& profile, fs::p
   const fs::path home = GetEnv("HOME").value_or("");
   // Locks and null devices, and the folders where DuckDB and dbt keep extensions and drivers.
   process_.writable = {writable, "/dev", home / ".duckdb", home / ".cache"};
-  common_arguments_ = {"--profiles-dir",   work_.string(),
-                       "--target-path",    (work_ / "target").string(),
-                       "--log-path",       (work_ / "logs").string(),
-                       "--log-level-file", "none"};
+  common_arguments_ = {"--profiles-dir", work_.string(),
+                       "--target-path",  (work_ / "target").string(),
+                       "--log-path",     (work_ / "logs").string()};
   if (!project.vars.empty()) {
     common_arguments_.insert(common_arguments_.end(), {"--vars", project.flags.vars});
   }
@@ -108,12 +108,24 @@ Run Runner::Invoke(const std::vector<std::string>& arguments, double timeout_sec
   spec.timeout_seconds = timeout_seconds;
   spec.arguments.insert(spec.arguments.end(), arguments.begin(), arguments.end());
   spec.arguments.insert(spec.arguments.end(), common_arguments_.begin(), common_arguments_.end());
+  spec.arguments.insert(spec.arguments.end(),
+                        {"--log-level-file", watches_queries_ ? "debug" : "none"});
+  if (watches_queries_) {
+    spec.arguments.insert(spec.arguments.end(), {"--log-format-file", "json"});
+    spec.environment["DBT_LOG_FILE_MAX_BYTES"] = "0";
+  }
+  const ScratchFolder logs(work_ / "logs");
   const ProcessResult process = RunProcess(spec);
   Run run{process.exit_code, process.timed_out, Redact(process.output, secrets_)};
   if (!run.timed_out && fs::exists(results_file)) {
     run.results = ParseRunResults(ReadJsonFile(results_file));
   }
   for (auto& [id, result] : run.results) result.message = Redact(result.message, secrets_);
+  if (watches_queries_ && fs::exists(logs.path() / "dbt.log")) {
+    for (auto& [id, queries] : CompileQueriesIn(ReadFile(logs.path() / "dbt.log"))) {
+      if (run.results.contains(id)) run.results[id].compile_queries = std::move(queries);
+    }
+  }
   return run;
 }
 

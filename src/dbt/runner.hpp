@@ -16,6 +16,8 @@ struct NodeResult {
   std::string status;  ///< success, pass, warn, fail, error, skipped, ...
   std::string message;
   double seconds = 0;
+  /// What it asked the warehouse while it was compiled, if the runner watched and all were reads.
+  std::optional<std::vector<std::string>> compile_queries;
 };
 
 using RunResults = std::map<std::string, NodeResult>;
@@ -43,6 +45,9 @@ class Runner {
     process_.environment.emplace(name, value);
   }
 
+  /// Has later runs fill in `compile_queries`, at the cost of a debug log that each then removes.
+  void WatchCompileQueries() { watches_queries_ = true; }
+
   /// Removes the last run's artifacts first, so that none is taken for this one's.
   Run Invoke(const std::vector<std::string>& arguments, double timeout_seconds = 0) const;
 
@@ -59,6 +64,7 @@ class Runner {
   std::vector<std::string> secrets_;
   std::vector<std::string> common_arguments_;
   ProcessSpec process_;
+  bool watches_queries_ = false;
 };
 
 /// The dbt beside the running Python, or else the one on PATH.

@@ -53,8 +53,12 @@ TestResult ListTest(const sandbox::Sandbox& sandbox, const dbt::Node& node, Plac
 void NoteHowModelsAreJudged(const sandbox::Pipeline& pipeline, Measurements& measured) {
   std::map<std::string, std::vector<std::string>> models;
   for (const sandbox::Unit& unit : pipeline.units) {
-    if (!unit.needs_dbt.empty())
+    if (unit.compile_queries) {
+      models["Rebuilt by real dbt when a query in its Jinja gets another answer"].push_back(
+          unit.name);
+    } else if (!unit.needs_dbt.empty()) {
       models[fmt::format("Rebuilt by real dbt, since {}", unit.needs_dbt)].push_back(unit.name);
+    }
     if (!unit.IsModel()) continue;
     if (unit.node->materialized == "incremental")
       models["Incremental, and judged as a full refresh"].push_back(unit.name);

@@ -19,8 +19,10 @@ Baseline FromRecord(Json record) {
   Baseline baseline{.manifest = dbt::ParseManifest(std::move(record["manifest"]),
                                                    "The manifest of the private copy"),
                     .dbt_seconds = record["dbt_seconds"]};
-  for (const auto& [id, result] : record["results"].items())
+  for (const auto& [id, result] : record["results"].items()) {
     baseline.results[id] = {result[0], result[1]};
+    if (result.size() > 2) baseline.results[id].compile_queries = Strings(result[2]);
+  }
   return baseline;
 }
 

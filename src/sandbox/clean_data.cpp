@@ -69,8 +69,24 @@ std::string Mismatch(Unit& model, const warehouse::Engine& engine,
              : fmt::format("{} rows than dbt did", kReplayDiffers);
 }
 
+void AnswerCompileQueries(Unit& unit, const warehouse::Engine& engine, Replayer& shared) {
+  if (!unit.compile_queries) return;
+  const auto clean = [&](UnitId parent) { return shared.RelationOf(parent); };
+  const auto refusal = Refusal([&] {
+    for (CompileQuery& query : *unit.compile_queries) {
+      query.sql.Wrap("(\n", "\n) answer");
+      std::vector<std::string> texts =
+          QuotedNames(engine.Describe(shared.connection(), query.sql.Render(clean)));
+      for (std::string& text : texts) text = fmt::format("cast({} as varchar)", text);
+      query.sql.Wrap(fmt::format("select {} from ", Join(texts, ", ")), "");
+      query.clean_answer = shared.connection().Query(query.sql.Render(clean));
+    }
+  });
+  if (refusal) unit.compile_queries.reset();
+}
+
 void BuildModel(UnitId id, Unit& model, const warehouse::Engine& engine, Replayer& shared) {
-  if (model.needs_dbt.empty() || model.built.empty()) {
+  if (model.needs_dbt.empty() || model.built.empty() || model.compile_queries) {
     std::string mismatch;
     const auto refusal = Refusal([&] {
       const Stopwatch clock;
@@ -80,8 +96,9 @@ void BuildModel(UnitId id, Unit& model, const warehouse::Engine& engine, Replaye
     });
     if (model.needs_dbt.empty())
       model.needs_dbt = refusal ? "replay cannot build it: " + *refusal : mismatch;
+    if (refusal || !mismatch.empty()) model.compile_queries.reset();
   }
-  if (model.needs_dbt.empty() || model.built.empty()) return;
+  if (model.needs_dbt.empty() || model.built.empty() || model.compile_queries) return;
   model.clean = model.built;
   model.columns.clear();
   Refusal([&] { model.columns = engine.Describe(shared.connection(), model.built); });
@@ -90,12 +107,15 @@ void BuildModel(UnitId id, Unit& model, const warehouse::Engine& engine, Replaye
 // Whether replay agrees with dbt.
 bool RunTest(UnitId id, Unit& test, const std::string& dbt_status, Replayer& shared) {
   test.is_green = dbt_status == "pass";
-  if (!test.needs_dbt.empty()) return true;
+  if (!test.needs_dbt.empty() && !test.compile_queries) return true;
   TestStatus status = TestStatus::kError;
   const Stopwatch clock;
   const auto refusal = Refusal([&] { status = shared.Test(id, Request().seed); });
   test.seconds = clock.Seconds();
-  if (refusal) test.needs_dbt = "replay cannot run it: " + *refusal;
+  if (refusal) {
+    test.needs_dbt = "replay cannot run it: " + *refusal;
+    test.compile_queries.reset();
+  }
   const bool agrees = refusal || test.is_green == (status == TestStatus::kPass);
   test.is_green &= agrees;
   return agrees || test.is_sampled;  // dbt saw all the rows.
@@ -147,6 +167,7 @@ std::set<UnitId> BuildCleanData(Pipeline& pipeline, const Baseline& baseline,
   std::set<UnitId> unstable;
   for (UnitId id = 0; id < pipeline.units.size(); ++id) {
     Unit& unit = pipeline.units[id];
+    AnswerCompileQueries(unit, engine, shared);
     if (unit.IsModel()) BuildModel(id, unit, engine, shared);
     if (unit.IsTest() && !RunTest(id, unit, baseline.StatusOf(unit.id), shared))
       unstable.insert(id);

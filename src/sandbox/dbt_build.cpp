@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "dbt/code_digest.hpp"
 #include "sandbox/confine.hpp"
+#include "sandbox/limits_of_replay.hpp"
 #include "sandbox/references.hpp"
 
 namespace firedamp::sandbox {
@@ -20,8 +21,13 @@ std::string SelectorOf(const dbt::Node& node) {
 // Runs dbt, and gathers in a record what each run adds to the manifest and the results.
 class Build {
  public:
-  Build(const ProjectCopy& copy, Site& site, Json& record)
-      : copy_(copy), site_(site), record_(record) {}
+  Build(const ProjectCopy& copy, Site& site, const std::optional<dbt::Manifest>& parsed,
+        Json& record)
+      : copy_(copy), site_(site), record_(record) {
+    // Only dbt 1 is known to log each query under the node that ran it.
+    if (parsed && parsed->dbt_version.starts_with("1.") && QueriesWhileCompiling(*parsed))
+      runner_.WatchCompileQueries();
+  }
 
   const dbt::Runner& runner() const { return runner_; }
   const std::map<std::string, std::string>& statuses() const { return statuses_; }
@@ -61,6 +67,7 @@ class Build {
     record_["manifest"] = std::move(manifest);
     for (const auto& [id, result] : run.results) {
       record_["results"][id] = {result.status, result.message};
+      if (result.compile_queries) record_["results"][id].push_back(*result.compile_queries);
       statuses_[id] = result.status;
     }
   }
@@ -174,7 +181,7 @@ std::optional<dbt::Manifest> PrepareCopy(ProjectCopy& copy, Site& site, Purpose 
 Json BuildFromNothing(ProjectCopy& copy, Site& site) {
   const std::optional<dbt::Manifest> parsed = PrepareCopy(copy, site, Purpose::kBaseline);
   Json record = {{"results", Json::object()}};
-  Build build(copy, site, record);
+  Build build(copy, site, parsed, record);
   std::vector<std::string> order;
   if (parsed && !BuiltSources(*parsed, copy).empty()) {
     BuildBehindSources(build.runner(), *parsed, copy, true);
@@ -206,7 +213,7 @@ bool BuildWhatChanged(ProjectCopy& copy, Site& site, Json& record) {
   });
   for (const dbt::Node* node : with_history) selection.push_back(SelectorOf(*node) + "+");
   site.Forget(copy, with_history);
-  Build build(copy, site, record);
+  Build build(copy, site, parsed, record);
   build.Run(with_history, selection);
   const dbt::Manifest after =
       dbt::ParseManifest(record["manifest"], "The manifest of the private copy");

@@ -118,11 +118,19 @@ class Discovery {
       if (needed) parents.insert(*needed);
       if (!needed && !built_sources_.contains(id)) return std::nullopt;  // It ran on a stale table.
     }
-    if (node.compiled_code && !node.is_python) {
-      unit.sql = Punch(*node.compiled_code, expressions_,
-                       [&](const Reference& reference, const std::string& text) {
-                         return Resolve(node, reference, text);
-                       });
+    const auto punch = [&](const std::string& sql) {
+      return Punch(sql, expressions_, [&](const Reference& reference, const std::string& text) {
+        return Resolve(node, reference, text);
+      });
+    };
+    if (node.compiled_code && !node.is_python) unit.sql = punch(*node.compiled_code);
+    if (!node.IsEphemeral() && baseline_.results.at(node.id).compile_queries) {
+      unit.compile_queries.emplace();
+      for (const std::string& sql : *baseline_.results.at(node.id).compile_queries) {
+        SqlTemplate query = punch(sql);
+        parents.insert(query.holes.begin(), query.holes.end());
+        if (!query.holes.empty()) unit.compile_queries->push_back({std::move(query)});
+      }
     }
     parents.insert(unit.sql.holes.begin(), unit.sql.holes.end());
     unit.parents.assign(parents.begin(), parents.end());

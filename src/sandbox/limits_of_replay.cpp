@@ -20,6 +20,13 @@ bool SharesAny(const WordSet& words, std::initializer_list<const char*> wanted) 
   return std::ranges::any_of(wanted, [&](const char* word) { return words.contains(word); });
 }
 
+WordSet CodeOf(const dbt::Node& node, const JinjaCalls& calls) {
+  const Json& arguments = Member(Member(node.rest, "test_metadata"), "kwargs");
+  return WordSetOf(calls.Expand(node.raw_code + " {{ " + Dump(arguments) + " }}"));
+}
+
+bool RunsQueries(const WordSet& code) { return SharesAny(code, {"run_query", "load_result"}); }
+
 bool Mentions(const WordSet& words, const Unit& unit) {
   std::vector<std::string> names = {unit.place.identifier};
   if (unit.node != nullptr) names.push_back(unit.node->name);
@@ -43,7 +50,7 @@ WordSet Overridden(const dbt::Manifest& manifest, const std::string& project) {
   return overridden;
 }
 
-std::string OwnReason(const Unit& unit, const WordSet& code, const WordSet& overridden) {
+std::string OwnReason(const Unit& unit, const WordSet& overridden) {
   static const WordSet kReplayed = {"table",    "view", "ephemeral", "incremental",
                                     "snapshot", "test", "external",  "materialized_view"};
   const dbt::Node& node = *unit.node;
@@ -60,7 +67,6 @@ std::string OwnReason(const Unit& unit, const WordSet& code, const WordSet& over
     return "it is read back from a text file, which can change its types";
   }
   if (HasForeignKey(node)) return "its contract has a foreign key";
-  if (SharesAny(code, {"run_query", "load_result"})) return "it queries data while it is compiled";
   if (!unit.IsTest() && !TextOf(node.config, "sql_header").empty()) return "it has a sql_header";
   return "";
 }
@@ -162,18 +168,36 @@ bool HasEffects(const std::string& hook) {
 void MarkLimitsOfReplay(const dbt::Manifest& manifest, Pipeline& pipeline) {
   const JinjaCalls calls(manifest);
   std::map<std::string, WordSet> overridden;
+  std::set<std::string> querying;
   for (Unit& unit : pipeline.units) {
     if (unit.IsInput()) continue;
     const dbt::Node& node = *unit.node;
     if (!overridden.contains(node.package))
       overridden[node.package] = Overridden(manifest, node.package);
-    const Json& arguments = Member(Member(node.rest, "test_metadata"), "kwargs");
-    const WordSet code = WordSetOf(calls.Expand(node.raw_code + " {{ " + Dump(arguments) + " }}"));
-    unit.needs_dbt = OwnReason(unit, code, overridden[node.package]);
+    const WordSet code = CodeOf(node, calls);
+    if (RunsQueries(code)) querying.insert(unit.id);
+    unit.needs_dbt = OwnReason(unit, overridden[node.package]);
     if (unit.needs_dbt.empty()) unit.needs_dbt = HiddenParent(pipeline, unit);
     MarkVolatility(unit, code);
   }
   for (const dbt::Node* node : manifest.InOrder()) MarkWhatHooksTouch(*node, calls, pipeline);
+  for (Unit& unit : pipeline.units) {
+    const bool queries =
+        unit.compile_queries ? !unit.compile_queries->empty() : querying.contains(unit.id);
+    if (queries && unit.needs_dbt.empty()) {
+      unit.needs_dbt = "it queries data while it is compiled";
+    } else {
+      unit.compile_queries.reset();
+    }
+  }
+}
+
+bool QueriesWhileCompiling(const dbt::Manifest& manifest) {
+  const JinjaCalls calls(manifest);
+  return std::ranges::any_of(manifest.InOrder(), [&](const dbt::Node* node) {
+    return (node->HoldsData() || node->kind == dbt::Kind::kTest) &&
+           RunsQueries(CodeOf(*node, calls));
+  });
 }
 
 }  // namespace firedamp::sandbox

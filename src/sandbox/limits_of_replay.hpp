@@ -8,6 +8,9 @@ namespace firedamp::sandbox {
 /// random numbers.
 void MarkLimitsOfReplay(const dbt::Manifest& manifest, Pipeline& pipeline);
 
+/// Whether the Jinja of some model, snapshot or test may query the warehouse.
+bool QueriesWhileCompiling(const dbt::Manifest& manifest);
+
 /// Whether a hook, with the macros that it calls, may change data or how SQL is evaluated.
 bool HasEffects(const std::string& hook);
 

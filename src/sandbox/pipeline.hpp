@@ -48,6 +48,13 @@ struct Constraint {
   std::string after_table;
 };
 
+/// A query that a node's Jinja runs. While each gives its clean answer, the node compiles as it
+/// did.
+struct CompileQuery {
+  SqlTemplate sql;
+  std::vector<std::vector<std::optional<std::string>>> clean_answer;
+};
+
 /// How a unit's result depends on one parent's columns, by position.
 struct Edge {
   UnitId parent;
@@ -74,7 +81,9 @@ struct Unit {
   std::vector<Constraint> constraints;
   std::vector<UnitId> parents;
   std::vector<UnitId> children;
-  std::string needs_dbt;        ///< Empty, or why only dbt can rebuild it.
+  std::string needs_dbt;  ///< Empty, or why only dbt can rebuild it.
+  /// Set if all that makes it need dbt is these, so that replay serves until an answer changes.
+  std::optional<std::vector<CompileQuery>> compile_queries;
   bool is_volatile = false;     ///< Its own code reads random numbers or the time of day.
   bool reads_clock = false;     ///< Its own code reads the date or the time.
   bool is_random = false;       ///< It is volatile, and not through the clock alone.

@@ -109,7 +109,7 @@ void Replayer::Apply(const Edit& edit, State& state) {
 void Replayer::Rebuild(UnitId id, const Damage& possible, State& state) {
   const Unit& unit = pipeline_[id];
   const Request& request = state.request;
-  if (!unit.needs_dbt.empty()) {
+  if (!unit.needs_dbt.empty() && !CompilesAsOnCleanData(unit)) {
     if (!state.IsControl()) state.trial.needs_dbt = id;
   } else if (unit.IsTest()) {
     const TestStatus status = Test(id, request.seed);
@@ -123,6 +123,18 @@ void Replayer::Rebuild(UnitId id, const Damage& possible, State& state) {
     const Damage measured = Measure(id, possible);
     if (measured.Any()) state.trial.altered[id] = measured;
     if (narrow) state.damages[id] = measured;
+  }
+}
+
+bool Replayer::CompilesAsOnCleanData(const Unit& unit) {
+  try {
+    return unit.compile_queries &&
+           std::ranges::all_of(*unit.compile_queries, [&](const CompileQuery& query) {
+             return connection().Query(Prepare(unit, query.sql, 0)) == query.clean_answer;
+           });
+  } catch (const SqlError& error) {
+    if (error.kind() != SqlError::Kind::kRejected) throw;
+    return false;
   }
 }
 

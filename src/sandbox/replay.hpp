@@ -48,6 +48,7 @@ class Replayer {
   void Step(UnitId id, State& state);
   void Apply(const Edit& edit, State& state);
   void Rebuild(UnitId id, const Damage& possible, State& state);
+  bool CompilesAsOnCleanData(const Unit& unit);
   bool IsWorthNarrowing(UnitId id, const State& state) const;
   Damage Measure(UnitId id, const Damage& possible);
   std::string Prepare(const Unit& unit, const SqlTemplate& sql, double seed);

@@ -58,3 +58,12 @@ def test_the_cost_is_stated_and_can_be_refused(project):
     assert "They would take about" in report["not_measured"][0]["why"]
     assert sum("Rebuilt by real dbt" in note for note in report["notes"]) == 4
     assert not any(each["through_dbt"] for each in report["corruptions"])
+
+
+def test_a_model_that_queries_data_is_replayed_while_the_answer_stays(tmp_path):
+    files = {name: PROJECT[name] for name in ("seeds/events.csv", "models/listed.sql")}
+    files["tests/has_kind.sql"] = "select * from {{ ref('listed') }} where kind is null"
+    result = firedamp("hunt", write_project(tmp_path, files), "--dbt-minutes", 0, "--json")
+    replayed = {each["id"] for each in result.json["corruptions"]}
+    assert "future_date:events.day" in replayed
+    assert "blank_required:events.kind" not in replayed
