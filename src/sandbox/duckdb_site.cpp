@@ -173,6 +173,13 @@ class DuckDbSite : public Site {
   }
 
   void Populate(ProjectCopy& copy) override {
+    // dbt is let into the folder of extensions, but could not create it from behind its fence.
+    const std::optional<std::string> home = GetEnv("HOME");
+    if (home && (!Member(target_, "extensions").empty() ||
+                 Contains(Lower(copy.files().own_text), "install "))) {
+      std::error_code read_only;
+      fs::create_directory(fs::path(*home) / ".duckdb", read_only);
+    }
     if (const std::string root = TextOf(target_, "external_root"); !root.empty()) {
       if (root.starts_with('/')) copy.Redirect((fs::path(root) / "").parent_path().string());
       fs::create_directories(TextOf(copy.profile().target, "external_root"));
