@@ -11,6 +11,18 @@ using sandbox::UnitId;
 
 constexpr int kMostAttemptsThroughDbt = 4;
 
+void Absorb(SearchResult& whole, const SearchResult& part) {
+  if (!whole.fired) whole.fired = part.fired;
+  whole.judged += part.judged;
+  whole.unstable |= part.unstable;
+  whole.cut_short |= part.cut_short;
+  whole.crashes.insert(part.crashes.begin(), part.crashes.end());
+  for (const Attempt& attempt : part.need_dbt) {
+    if (std::ranges::count(whole.need_dbt, attempt.story, &Attempt::story) == 0)
+      whole.need_dbt.push_back(attempt);
+  }
+}
+
 class Pursuit {
  public:
   Pursuit(sandbox::Sandbox& sandbox, int worker, UnitId test)
@@ -27,11 +39,20 @@ class Pursuit {
       if (pipeline_[id].IsInput()) inputs.push_back(id);
     }
     std::ranges::stable_partition(inputs, [&](UnitId id) { return HasTestedColumn(id); });
-    from_inputs_ = SearchIn(inputs);
+    from_inputs_ = SearchIn(inputs, Effort::kBrief);
+    SearchResult in_front;
+    if (!from_inputs_.fired && !from_inputs_.unstable) {
+      in_front = SearchModels(Models(test_.parents));
+      if (in_front.fired) {
+        std::set<UnitId> open;
+        FindOpenPaths(test_, open);
+        std::erase_if(inputs, [&](UnitId id) { return !open.contains(id); });
+      }
+      Absorb(from_inputs_, SearchIn(inputs, Effort::kFull));
+    }
     if (from_inputs_.unstable) return {Status::kUnstable};
     if (from_inputs_.fired) return Alive(*from_inputs_.fired);
 
-    const SearchResult in_front = SearchIn(Models(test_.parents));
     if (in_front.fired) {
       const Attempt highest = Climb(*in_front.fired);
       if (may_use_dbt) {
@@ -46,10 +67,47 @@ class Pursuit {
   }
 
  private:
-  SearchResult SearchIn(const std::vector<UnitId>& targets) {
-    SearchResult result = Search(sandbox_, worker_, id_, aim_, targets);
+  SearchResult SearchIn(const std::vector<UnitId>& targets, Effort effort) {
+    SearchResult result = Search(sandbox_, worker_, id_, aim_, targets, effort);
     attempts_ += result.attempts;
     return result;
+  }
+
+  const SearchResult& SearchModel(UnitId model) {
+    if (!in_model_.contains(model)) in_model_[model] = SearchIn({model}, Effort::kFull);
+    return in_model_[model];
+  }
+
+  // One at a time, and then all at once.
+  SearchResult SearchModels(const std::vector<UnitId>& models) {
+    SearchResult result;
+    for (const UnitId model : models) {
+      if (!result.fired) Absorb(result, SearchModel(model));
+    }
+    if (!result.fired && models.size() > 1) Absorb(result, SearchIn(models, Effort::kBrief));
+    return result;
+  }
+
+  // Whatever happens upstream reaches the test as some change to a model's rows. Where no such
+  // change fires it, the inputs behind that model need no full search, which rebuilds far more.
+  void FindOpenPaths(const Unit& unit, std::set<UnitId>& open) {
+    const std::vector<UnitId> models = Models(unit.parents);
+    const bool fires_only_jointly =
+        models.size() > 1 &&
+        std::ranges::none_of(models,
+                             [&](UnitId id) { return SearchModel(id).fired.has_value(); }) &&
+        SearchIn(models, Effort::kBrief).fired;
+    for (const UnitId parent : unit.parents) {
+      if (open.contains(parent)) continue;
+      if (pipeline_[parent].IsModel() && !fires_only_jointly) {
+        const SearchResult& found = SearchModel(parent);
+        from_inputs_.crashes.insert(found.crashes.begin(), found.crashes.end());
+        if (!found.fired && !found.cut_short && found.need_dbt.empty() && found.judged > 0)
+          continue;
+      }
+      open.insert(parent);
+      FindOpenPaths(pipeline_[parent], open);
+    }
   }
 
   bool HasTestedColumn(UnitId id) const {
@@ -69,7 +127,7 @@ class Pursuit {
       const bool about_values =
           attempt.kind == Attempt::Kind::kNull || attempt.kind == Attempt::Kind::kValue;
       std::erase_if(parents, [&](UnitId id) { return about_values && !HasTestedColumn(id); });
-      SearchResult above = SearchIn(parents);
+      SearchResult above = SearchModels(parents);
       if (!above.fired) break;
       attempt = std::move(*above.fired);
     }
@@ -174,6 +232,7 @@ class Pursuit {
   const Unit& test_;
   Aim aim_;
   SearchResult from_inputs_;
+  std::map<UnitId, SearchResult> in_model_;
   int attempts_ = 0;
 };
 

@@ -51,11 +51,15 @@ class Searcher {
         tolerance_(ToleranceOf(*sandbox.pipeline()[test].node)),
         scope_(sandbox.pipeline().Upstream({test})) {}
 
-  SearchResult Run(const Aim& aim, const std::vector<UnitId>& units) && {
+  SearchResult Run(const Aim& aim, const std::vector<UnitId>& units, Effort effort) && {
     for (const UnitId unit : units) AddTarget(unit, aim.at(unit));
     for (const Target& target : targets_) WholeTable(target);
-    for (const bool tested : {true, false}) EachColumn(tested, &Searcher::WholeColumn);
-    for (const bool tested : {true, false}) EachColumn(tested, &Searcher::SomeRows);
+    if (effort == Effort::kBrief) {
+      EachColumn(true, &Searcher::LikeliestValues);
+    } else {
+      for (const bool tested : {true, false}) EachColumn(tested, &Searcher::WholeColumn);
+      for (const bool tested : {true, false}) EachColumn(tested, &Searcher::SomeRows);
+    }
     for (int round = 0; round < kMixtures; ++round) Mixture(round);
     return std::move(result_);
   }
@@ -204,6 +208,12 @@ class Searcher {
     });
   }
 
+  void LikeliestValues(const Target& target, TargetColumn& column) {
+    TargetColumn likeliest = column;
+    likeliest.values.resize(std::min<std::size_t>(column.values.size(), 2));
+    WholeColumn(target, likeliest);
+  }
+
   void SomeRows(const Target& target, TargetColumn& column) {
     if (target.table.rows == 0) return;
     for (const BadValue& value : column.values) {
@@ -281,8 +291,8 @@ class Searcher {
 }  // namespace
 
 SearchResult Search(sandbox::Sandbox& sandbox, int worker, UnitId test, const Aim& aim,
-                    const std::vector<UnitId>& targets) {
-  return Searcher(sandbox, worker, test).Run(aim, targets);
+                    const std::vector<UnitId>& targets, Effort effort) {
+  return Searcher(sandbox, worker, test).Run(aim, targets, effort);
 }
 
 }  // namespace firedamp::hunt

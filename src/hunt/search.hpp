@@ -29,9 +29,14 @@ struct SearchResult {
   std::map<std::string, sandbox::UnitId> crashes;  ///< By label, the unit that an attempt broke.
 };
 
+enum class Effort {
+  kBrief,  ///< Whole tables, NULL and one unknown value in the tested columns, and mixtures.
+  kFull,
+};
+
 /// Tries damage in each of `targets`, which may be inputs or models, until the test fires: whole
 /// tables, whole columns, some rows, added rows, and last many bad values at once.
 SearchResult Search(sandbox::Sandbox& sandbox, int worker, sandbox::UnitId test, const Aim& aim,
-                    const std::vector<sandbox::UnitId>& targets);
+                    const std::vector<sandbox::UnitId>& targets, Effort effort);
 
 }  // namespace firedamp::hunt
