@@ -43,7 +43,9 @@ int Fit(const Guard& guard, Attempt::Kind kind, const std::set<std::string>& tes
     case Guard::Kind::kCoalesce:
       return carries && kind == Attempt::Kind::kNull ? 9 : 0;
     case Guard::Kind::kExpression:
-      return carries && !repeats && IsClosed(guard, kind) ? 4 : 0;
+      if (!carries || repeats || !IsClosed(guard, kind)) return 0;
+      // A CASE settles which values there can be, whatever fed its conditions.
+      return kind == Attempt::Kind::kValue && Lower(guard.text).starts_with("case ") ? 8 : 4;
     case Guard::Kind::kFilter:
       return reads ? (repeats ? 3 : 8) : 0;
     case Guard::Kind::kInnerJoin:
