@@ -36,7 +36,8 @@ std::string LastWord(const std::string& name) {
   const auto is_lower = [&](std::size_t at) { return name[at] >= 'a' && name[at] <= 'z'; };
   const auto is_upper = [&](std::size_t at) { return name[at] >= 'A' && name[at] <= 'Z'; };
   while (begin > 0 && (is_lower(begin - 1) || is_upper(begin - 1))) {
-    if (--begin > 0 && is_upper(begin) && is_lower(begin - 1)) break;
+    --begin;
+    if (begin > 0 && is_upper(begin) && is_lower(begin - 1)) break;
   }
   return Lower(name.substr(begin));
 }
