@@ -32,8 +32,10 @@ class Sweep {
       const std::string name = leftover.database + "." + leftover.schema;
       std::string why = leftover.kept_because;
       try {
-        if (why.empty() && !options_.dry_run)
+        if (why.empty() && !options_.dry_run) {
+          server.EndSessions(*connection, std::string(warehouse::kScratchPrefix) + leftover.run);
           server.DropSchema(*connection, leftover.database, leftover.schema);
+        }
       } catch (const warehouse::SqlError& error) {
         why = "it could not be dropped: " + OneLine(error.what(), 300);
         outcome_.exit_code = kCannotTell;

@@ -98,10 +98,13 @@ void Survey::ForEach(const std::vector<const dbt::Node*>& nodes,
         } catch (const warehouse::SqlError& error) {
           ThrowIfInterrupted();
           const bool out_of_memory = std::string_view(error.what()).starts_with("Out of Memory");
+          const bool is_outage = error.kind() == warehouse::SqlError::Kind::kUnavailable;
+          const char* remedy = out_of_memory ? "Raise --memory-limit."
+                               : is_outage   ? "Run this again once the warehouse allows it."
+                                             : "Build it, or exclude it in firedamp.yml.";
           const std::lock_guard lock(mutex_);
-          failures_[nodes[item]->id] = fmt::format(
-              "It cannot be read. {} {}", watch_.Disclosable(error.what()),
-              out_of_memory ? "Raise --memory-limit." : "Build it, or exclude it in firedamp.yml.");
+          failures_[nodes[item]->id] =
+              fmt::format("It cannot be read. {} {}", watch_.Disclosable(error.what()), remedy);
         } catch (const Error& error) {
           const std::lock_guard lock(mutex_);
           failures_[nodes[item]->id] = error.what();

@@ -186,6 +186,11 @@ std::optional<Reason> Vacuous(const sandbox::Unit& test) {
     if (!reads_a_column || IsDecidedByBoundaries(words))
       return because(fmt::format("its condition, {}, reads no column", guard.text), guard.text);
   }
+  for (const Guard& guard : test.lineage.guards) {
+    if (Lower(guard.text) != "user is null") continue;
+    reason.advice = "Set `quote: true` on the column, or write it in double quotes.";
+    return because("unquoted, user is the connected role's name and not the column", guard.text);
+  }
   if (!IsDecidedByBoundaries(tokens) || ToleranceOf(*test.node) > 1000) return std::nullopt;
   std::vector<std::string> conditions;
   for (const Guard& guard : test.lineage.guards) {

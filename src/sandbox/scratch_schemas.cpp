@@ -46,6 +46,9 @@ ScratchSchemas::~ScratchSchemas() {
 }
 
 void ScratchSchemas::DropAll() {
+  if (created_.empty()) return;
+  WithConnection(
+      [&](warehouse::Connection& connection) { server_.EndSessions(connection, prefix()); });
   for (; !created_.empty(); created_.pop_back()) {
     WithConnection([&](warehouse::Connection& connection) {
       server_.DropSchema(connection, created_.back().first, created_.back().second);

@@ -39,7 +39,10 @@ class ServerSite : public Site {
         schemas_(server, host, options.progress, profile.target, options.state_dir) {}
 
   std::string DigestOfData() const override { return ""; }
-  void Isolate(ProjectCopy& /*copy*/) override {}
+  void Isolate(ProjectCopy& copy) override {
+    copy.profile().target = server_.Tagged(target_, TagOf(copy));
+  }
+
   void Populate(ProjectCopy& /*copy*/) override {}
 
   std::optional<dbt::Manifest> Confine(ProjectCopy& copy, Purpose purpose) override {
@@ -113,8 +116,10 @@ class ServerSite : public Site {
 
   std::unique_ptr<Scratch> Open(const ProjectCopy& /*built*/,
                                 const std::string& /*name*/) override {
-    return MakeServerScratch(server_, server_.Connect(host_, target_, {.read_only = false}),
-                             schemas_, database_);
+    return MakeServerScratch(
+        server_,
+        server_.Connect(host_, server_.Tagged(target_, schemas_.prefix()), {.read_only = false}),
+        schemas_, database_);
   }
 
   std::string DigestOfRoutines(warehouse::Connection& connection) const override {
@@ -124,6 +129,7 @@ class ServerSite : public Site {
   std::vector<std::string> Plant(const ProjectCopy& /*built*/, const ProjectCopy& trial,
                                  warehouse::Connection& connection,
                                  const std::vector<Planting>& plantings) override {
+    server_.EndSessions(connection, TagOf(trial));  // Those of a dbt that ran out of time.
     Lodging& lodging = LodgingOf(trial);
     while (!lodging.planted.empty()) {
       const std::string& name = *lodging.planted.begin();
@@ -151,6 +157,10 @@ class ServerSite : public Site {
   }
 
  private:
+  std::string TagOf(const ProjectCopy& copy) const {
+    return fmt::format("{}_{:016x}", schemas_.prefix(), Hash64(copy.folder().string()));
+  }
+
   Lodging& LodgingOf(const ProjectCopy& copy) {
     const std::lock_guard lock(mutex_);
     return lodgings_[copy.folder()];

@@ -108,11 +108,10 @@ bool TouchesOnlyItsNode(const Words& statement) {
   const bool is_index = opening.ends_with(" on") && (opening.starts_with("create index ") ||
                                                      opening.starts_with("create unique index "));
   const std::span<const std::string> rest(own + 1, statement.end());
+  const bool is_ddl = opening.starts_with("alter") || opening.starts_with("truncate");
   for (const char* reaches_out :
        {"references", "rename", "schema", "inherit", "partition", "owner", "cascade", "execute"}) {
-    if (Has(rest, reaches_out) &&
-        !(opening == "update" || Contains(opening, "from") || Contains(opening, "into")))
-      return false;
+    if (is_ddl && Has(rest, reaches_out)) return false;
   }
   const bool names_more = !rest.empty() && (rest[0] == "," || rest[0] == ".");
   return (is_index || kOpenings.contains(opening)) && !names_more && FirstWrite(rest).empty();
@@ -208,8 +207,9 @@ std::string FindWrite(const std::string& code) {
   std::string text = Lower(WithoutSpans(code, "{#", "#}"));
   for (const char* function : {".update(", "truncate("}) text = ReplaceAll(text, function, "(");
   // Where statements are run, a string may be one.
-  return FirstWrite(RunsStatements(text) ? WordsOf(WithoutSpans(text, "-- ", "\n"))
-                                         : BareWords(text));
+  return FirstWrite(RunsStatements(text)
+                        ? WordsOf(WithoutSpans(WithoutSpans(text, "/* ", "*/"), "-- ", "\n"))
+                        : BareWords(text));
 }
 
 void RefuseWritesWhileCompiling(const dbt::Manifest& manifest, const dbt::Project& project) {

@@ -75,7 +75,7 @@ std::string ConnectionString(const Json& target) {
       {"dbname", TextOf(target, "dbname", TextOf(target, "database"))},
       {"password", TextOf(target, "password", TextOf(target, "pass"))},
       {"connect_timeout", TextOf(target, "connect_timeout", "10")},
-      {"application_name", "firedamp"},
+      {"application_name", TextOf(target, "application_name", "firedamp")},
       {"client_encoding", "UTF8"}};
   for (const char* key : {"host", "port", "user", "sslmode", "sslcert", "sslkey", "sslrootcert"}) {
     keywords[key] = TextOf(target, key);
@@ -221,7 +221,26 @@ class PostgresEngine : public Server {
       throw SqlError(SqlError::Kind::kRejected,
                      fmt::format("the view {} reads it, and would be lost", *outsiders[0][0]));
     }
+    // One transaction has room for only so many locks, so the bulk goes a table at a time.
+    for (const Row& table : connection.Query(fmt::format(
+             "select cast(cast(oid as regclass) as text) from pg_class where relkind = 'r' and "
+             "relnamespace = to_regnamespace({}) order by oid offset 100",
+             Literal(Quote(schema))))) {
+      connection.Execute(fmt::format("drop table if exists {} cascade", *table[0]));
+    }
     connection.Execute(fmt::format("drop schema if exists {} cascade", Quote(schema)));
+  }
+
+  Json Tagged(Json target, const std::string& tag) const override {
+    target["application_name"] = tag;
+    return target;
+  }
+
+  void EndSessions(Connection& connection, const std::string& tag) const override {
+    connection.Execute(fmt::format(
+        "select pg_terminate_backend(pid) from pg_stat_activity where pid <> "
+        "pg_backend_pid() and usename = current_user and starts_with(application_name, {})",
+        Literal(tag)));
   }
 
   bool ViewsHoldTables() const override { return true; }

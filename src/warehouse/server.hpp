@@ -52,6 +52,12 @@ class Server : public Engine {
   virtual void DropSchema(Connection& connection, const std::string& database,
                           const std::string& schema) const = 0;
 
+  /// `target`, with its sessions named for EndSessions, where the engine needs that.
+  virtual Json Tagged(Json target, const std::string& /*tag*/) const { return target; }
+
+  /// Ends the other sessions whose tag begins so. A killed client's query can run on, with locks.
+  virtual void EndSessions(Connection& /*connection*/, const std::string& /*tag*/) const {}
+
   /// Whether a view is tied to the very tables that it was made on, and must be dropped with them.
   virtual bool ViewsHoldTables() const = 0;
 
