@@ -164,6 +164,10 @@ void EraseMuzzled(dbt::Manifest& manifest) {
   std::erase_if(manifest.macros,
                 [](const auto& macro) { return Contains(macro.second.file, kMacroFilePrefix); });
   for (auto& [id, node] : manifest.nodes) {
+    // Or a hook's run_query would seem to be the model's, and leave the model to dbt.
+    for (const std::string& hook : HooksOf(node)) {
+      if (!StaysWithItsNode(hook)) node.raw_code = ReplaceAll(node.raw_code, hook, "");
+    }
     for (const char* key : kHookKeys) {
       if (!Member(node.config, key).is_array()) continue;
       std::erase_if(node.config[key].get_ref<Json::array_t&>(),
