@@ -1,0 +1,62 @@
+"""A hunt finds the same dead and live tests on every engine, and real dbt agrees."""
+
+import json
+import os
+
+import pytest
+from harness import firedamp
+from projects import PATIENT, write_traps
+
+# Showing that a test is dead takes up to a thousand statements, and each costs Trino a fifth of a
+# second. So there these wait for EVERY_TRAP=1.
+COSTLY = (
+    "no_blank_status",
+    "open_amount_present",
+    "open_status_known",
+    "order_id_present_when_never",
+    "totals_have_customer",
+)
+
+
+@pytest.fixture(scope="module")
+def left_out(warehouse):
+    return COSTLY if warehouse.name == "trino" and not os.environ.get("EVERY_TRAP") else ()
+
+
+@pytest.fixture(scope="module")
+def traps(warehouse, tmp_path_factory):
+    return write_traps(tmp_path_factory.mktemp("traps"), warehouse)
+
+
+@pytest.fixture(scope="module")
+def hunt(traps, left_out):
+    options = ["--verify", "2", "--threads", "2", *(f"--exclude={name}" for name in left_out)]
+    result = firedamp("hunt", traps, "--json", *options, *PATIENT)
+    assert result.code == 1, result.out + result.err
+    return result.json
+
+
+def test_each_test_gets_its_expected_status_and_reason(traps, hunt, left_out):
+    expected = json.loads((traps / "expected.json").read_text())
+    dead = {test["name"]: test["reason"]["kind"] for test in hunt["tests"] if test["reason"]}
+    kinds = {name: why.split(":")[0] for name, why in expected["dead"].items()}
+    assert dead == {name: kinds[name] for name in kinds if name not in left_out}
+    alive = {test["name"] for test in hunt["tests"] if test["status"] == "alive"}
+    assert alive == set(expected["alive"])
+
+
+def test_real_dbt_agrees_with_replay(hunt):
+    assert (hunt["verified"], hunt["not_measured"], hunt["coverage_complete"]) == (2, [], True)
+
+
+def test_the_engine_takes_every_corruption_and_replays_every_model(hunt):
+    assert {each["verdict"] for each in hunt["corruptions"]} == {"KILLED", "SURVIVED"}
+    assert not any(each["through_dbt"] for each in hunt["corruptions"])
+
+
+def test_nothing_is_left_and_nothing_was_built_in_the_projects_schemas(warehouse, hunt):
+    schemas = {
+        row[0] for row in warehouse.sql("select schema_name from information_schema.schemata")
+    }
+    assert not schemas & {"traps", "history", "traps_dbt_test__audit"}
+    assert not [schema for schema in schemas if schema.startswith("firedamp_")]
