@@ -62,7 +62,9 @@ def executors(folder, source=TRAPS):
     build = dbt_build(project)
     _, replay = hunt("cold hunt", project, *classic)
     again, _ = hunt("unchanged", project, *classic)
-    _, by_dbt = hunt("every fourth through dbt", project, *classic, "--executor", "dbt", "--shard", "1/4")
+    _, by_dbt = hunt(
+        "every fourth through dbt", project, *classic, "--executor", "dbt", "--shard", "1/4"
+    )
     print(f"each corruption: {each(replay) * 1e3:.1f} ms against {each(by_dbt):.2f} s, ", end="")
     print(f"{each(by_dbt) / each(replay):.0f} times faster")
     print("same verdicts:", verdicts(replay)[::4] == verdicts(by_dbt))

@@ -8,7 +8,7 @@ TRINO_VERSION := 434
 test-warehouses: install servers
 	$(BIN)/pytest -q tests/warehouses $(if $(ONLY),-k "$(ONLY)")
 
-servers: $(VENV)/.ready $(TRINO_PREFIX)/opt/trino-server
+servers: $(VENV)/.ready $(if $(findstring not trino,$(ONLY)),,$(TRINO_PREFIX)/opt/trino-server)
 	scripts/install-packages postgresql util-linux
 	$(BIN)/pip install -q -r tests/warehouses/requirements.txt
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "profile/plan.hpp"
@@ -164,13 +166,13 @@ Graph BuildGraph(Host& host, const std::string& dialect, const dbt::Manifest& ma
 lineage::ColumnSet MaskedColumns(const Graph& graph, const ColumnNames& columns,
                                  const config::Config& config) {
   lineage::ColumnSet masked;
-  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-    const std::vector<std::string> globs = config.For(node->names).mask;
-    for (const std::string& column : NamesIn(columns, node->id)) {
-      if (config::MatchesAny(globs, column)) masked.insert({node->id, column});
+  for (const auto& node : std::views::reverse(graph.nodes)) {
+    const std::vector<std::string> globs = config.For(node.names).mask;
+    for (const std::string& column : NamesIn(columns, node.id)) {
+      if (config::MatchesAny(globs, column)) masked.insert({node.id, column});
     }
-    for (const auto& [column, original] : node->lineage.copies) {
-      if (masked.contains({node->id, column})) masked.insert(original);
+    for (const auto& [column, original] : node.lineage.copies) {
+      if (masked.contains({node.id, column})) masked.insert(original);
     }
   }
   for (const Node& node : graph.nodes) {

@@ -1,5 +1,7 @@
 #include "hunt/aim.hpp"
 
+#include <ranges>
+
 #include "core/text.hpp"
 #include "warehouse/tokens.hpp"
 
@@ -94,8 +96,9 @@ Constants ConstantsIn(std::string_view sql) {
 Aim AimAt(const sandbox::Pipeline& pipeline, sandbox::UnitId test) {
   Aim aim;
   const std::set<sandbox::UnitId> upstream = pipeline.Upstream({test});
-  for (auto id = upstream.rbegin(); id != upstream.rend(); ++id)
-    AimThrough(pipeline, pipeline[*id], aim[*id], aim);
+  for (const sandbox::UnitId id : std::views::reverse(upstream)) {
+    AimThrough(pipeline, pipeline[id], aim[id], aim);
+  }
   aim.erase(test);
   return aim;
 }

@@ -160,7 +160,7 @@ std::optional<Reason> Vacuous(const sandbox::Unit& test) {
   const std::string limit = TextOf(config, "limit");
   Reason reason{
       .kind = "vacuous", .node = test.name, .advice = "Correct its condition, or remove it."};
-  const auto because = [&](std::string text, std::string expression) {
+  const auto because = [&](const std::string& text, std::string expression) {
     reason.text = "it passes even on bad rows placed straight in front of it: " + text;
     reason.expression = std::move(expression);
     return reason;

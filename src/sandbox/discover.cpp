@@ -210,9 +210,8 @@ class Discovery {
       why = "no model or test that ran reads this source";
     } else if (node.kind == Kind::kUnitTest) {
       why = "unit tests run on fixtures, not on data, so they are out of scope";
-    } else if (node.kind == Kind::kSnapshot || (node.kind == Kind::kModel && !node.IsEphemeral())) {
-      why = kBuiltByDbt;
-    } else if (node.kind == Kind::kTest && StoresFailures(node)) {
+    } else if (node.kind == Kind::kSnapshot || (node.kind == Kind::kModel && !node.IsEphemeral()) ||
+               (node.kind == Kind::kTest && StoresFailures(node))) {
       why = kBuiltByDbt;
     }
     if (!why.empty()) pipeline_.left_out.push_back({node.id, node.name, why});

@@ -70,8 +70,8 @@ class Visit {
   ~Visit() {
     try {
       connection_.Execute("detach " + alias_);
-    } catch (
-        const warehouse::SqlError&) {  // NOLINT(bugprone-empty-catch): the next attach says so.
+    } catch (const warehouse::SqlError&) {  // NOLINT(bugprone-empty-catch)
+      // The next attach reports it.
     }
   }
 

@@ -1,5 +1,7 @@
 #include "sandbox/pipeline.hpp"
 
+#include <ranges>
+
 #include "core/text.hpp"
 
 namespace firedamp::sandbox {
@@ -102,9 +104,9 @@ std::set<UnitId> Pipeline::WorthRunning(const Damages& spread) const {
         !unit.constraints.empty())
       needed.insert(id);
   }
-  for (auto entry = spread.rbegin(); entry != spread.rend(); ++entry) {
-    const std::vector<UnitId>& parents = units[entry->first].parents;
-    if (needed.contains(entry->first)) needed.insert(parents.begin(), parents.end());
+  for (const auto& [id, damage] : std::views::reverse(spread)) {
+    const std::vector<UnitId>& parents = units[id].parents;
+    if (needed.contains(id)) needed.insert(parents.begin(), parents.end());
   }
   return needed;
 }

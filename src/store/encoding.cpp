@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 
 // An enum is stored by name, so that its values may be reordered.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses.
 #define FIREDAMP_BY_NAME(Enum, names)                                                      \
   inline void to_json(Json& json, Enum value) { json = (names)[static_cast<int>(value)]; } \
   inline void from_json(const Json& json, Enum& value) {                                   \
@@ -10,6 +11,7 @@
     if (found == (names).end()) throw Error("an unknown name");                            \
     value = static_cast<Enum>(found - (names).begin());                                    \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace firedamp::config {
 FIREDAMP_BY_NAME(Grain, kGrainNames)
