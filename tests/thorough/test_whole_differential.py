@@ -18,12 +18,13 @@ def test_replay_and_dbt_agree(tmp_path):
 
 
 def test_verify_catches_replay_out(tmp_path):
-    """A macro that reads a table in secret is beyond replay, which would call this a miss."""
+    """A model that spells out no table is beyond replay, which would call this a miss."""
     project = write_project(
         tmp_path,
         {
             "seeds/rates.csv": "rate\n1\n",
             "models/priced.sql": """
+                {{ config(materialized='table') }}
                 -- depends_on: {{ ref('rates') }}
                 select * from query_table('ra' || 'tes')
                 """,
