@@ -1,7 +1,7 @@
 """Replays real flight records one day at a time through `firedamp check`, with default settings.
 
 Each day is checked twice from the same history: once with a planted fault, and once as it really
-was. Only the second is kept. The detection rules were tuned on January to June.
+was. Only the second is kept. The detection rules were tuned on 2013, and never on 2023.
 """
 
 import argparse
@@ -41,7 +41,9 @@ def is_found(fault: Fault, day: date, incidents: list[dict]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=date.fromisoformat, default="2013-07-01")
+    parser.add_argument(
+        "--first", type=date.fromisoformat, default="2013-07-01", help="in 2013 or 2023"
+    )
     parser.add_argument("--last", type=date.fromisoformat, default="2013-12-31")
     options = parser.parse_args()
     days = [options.first + timedelta(n) for n in range((options.last - options.first).days + 1)]

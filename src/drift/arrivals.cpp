@@ -5,6 +5,7 @@
 #include "drift/docket.hpp"
 #include "drift/forecast.hpp"
 #include "drift/series.hpp"
+#include "drift/shapes.hpp"
 #include "drift/statistics.hpp"
 
 namespace firedamp::drift {
@@ -19,7 +20,8 @@ constexpr std::int64_t kFewestRows = 3;
 
 struct Verdict {
   double expected = NAN;
-  double score = 0;  ///< 1 is the limit of the usual.
+  double score = 0;            ///< 1 is the limit of the usual.
+  bool has_precedent = false;  ///< Then it is at most a warning, unless it goes on.
 };
 
 class ArrivalJudge {
@@ -149,32 +151,19 @@ class ArrivalJudge {
     return is_count && !only_row && std::abs(point - expected) < kFewestRows - 0.5 ? 0 : score;
   }
 
-  // Whether a change has the shape of a fault, and not only its size: about half or double the
-  // rows, or a whole distribution stretched by one factor. Nature seldom does either.
-  bool LooksMechanical(const Series& series, int column, int at, double expected) const {
-    const double change = std::log(series.points[at] / expected);
-    if (series.metric == Metric::kRowCount) return std::abs(change) > std::log(1.75);
-    if (series.metric != Metric::kMeanValue || !std::isfinite(change)) return false;
-    const auto landmarks = [&](int where) {
-      const profile::ColumnStats& stats = timeline_.slices[where]->columns[column];
-      const auto& at_percent = stats.quantiles;
-      return std::array{at_percent[1], at_percent[2], at_percent[3], at_percent[4],
-                        stats.deviation};
-    };
-    int agreeing = 0;
-    for (std::size_t i = 0; i < landmarks(at).size(); ++i) {
-      std::vector<double> recent;
-      for (int before = at - 1; before >= 0 && recent.size() < 7; --before) {
-        if (!std::isnan(learned_[before]) && !std::isnan(landmarks(before)[i]))
-          recent.push_back(landmarks(before)[i]);
-      }
-      const double stretch = std::log(landmarks(at)[i] / Median(std::move(recent)));
-      const bool agrees = std::abs(stretch - change) < std::min(0.15, std::abs(change) / 2);
-      // A mere shift moves the quantiles too, so the spread, which comes last, must agree.
-      if (i + 1 == landmarks(at).size() && !agrees) return false;
-      agreeing += agrees ? 1 : 0;
-    }
-    return agreeing >= 4;
+  // Nature repeats itself, so a day must go well beyond the furthest one before it to be serious.
+  Verdict Weigh(const Series& series, int column, int at, const Expectation& expectation) const {
+    Verdict verdict{series.FromScale(expectation.value), Score(series, at, expectation)};
+    if (verdict.score < kSuggestive) return verdict;
+    const double beyond =
+        std::abs(series.ToScale(series.points[at]) - expectation.value) / expectation.precedent;
+    const bool is_fault =
+        (beyond >= 1.5 || verdict.score >= kUnusualness.critical) &&
+        LooksMechanical(timeline_, series, column, at, verdict.expected, learned_);
+    if (is_fault) verdict.score *= kUnusualness.high / kSuggestive;
+    verdict.has_precedent =
+        !is_fault && beyond < 2 && !IsGross(series.metric, verdict.expected, series.points[at]);
+    return verdict;
   }
 
   // A distinct count follows the number of values, and says something only when it parts from it.
@@ -201,8 +190,10 @@ class ArrivalJudge {
         suspected && verdict.score >= kStillUnusual ? std::max(verdict.score, 1.0) : verdict.score;
     const double multiple = MultipleOf(series.metric, verdict.expected, series.points[at],
                                        subject_.settings.thresholds, series.least_scale);
-    return std::min(SeverityOf(score, kUnusualness),
-                    SeverityOf(multiple, subject_.settings.severity));
+    const Severity most =
+        verdict.has_precedent && !goes_on ? Severity::kWarning : Severity::kCritical;
+    return std::min(
+        {most, SeverityOf(score, kUnusualness), SeverityOf(multiple, subject_.settings.severity)});
   }
 
   // One pass along the series, with `lift` added to what is learned before `lifted_until`.
@@ -221,16 +212,17 @@ class ArrivalJudge {
         const bool excused = (IsPartial(at) && !IsTellingEarly(series, column, at, expected)) ||
                              (series.metric == Metric::kDistinctCount &&
                               FollowsVolume(series, column, at, expected));
-        verdicts[at] = {expected, excused ? 0 : Score(series, at, *expectation)};
-        if (verdicts[at].score >= kSuggestive && LooksMechanical(series, column, at, expected)) {
-          verdicts[at].score *= kUnusualness.high / kSuggestive;
-        }
+        verdicts[at] = excused ? Verdict{expected} : Weigh(series, column, at, *expectation);
       }
       flagged =
           expectation && SeverityAt(name, series, at, verdicts[at], flagged) != Severity::kNone;
       const double scaled = series.ToScale(series.points[at]) + (at < lifted_until ? lift : 0);
       learned_.push_back(flagged || !MayLearnFrom(name, at) ? NAN : scaled);
-      forecaster.Observe(learned_.back());
+      if (std::isnan(learned_.back()) && !IsPartial(at)) {
+        forecaster.PassOver(scaled);
+      } else {
+        forecaster.Observe(learned_.back());
+      }
     }
     return verdicts;
   }

@@ -60,15 +60,29 @@ std::optional<Expectation> Forecaster::Expect(double rarity) const {
     if (usable && own < 0.9 * rival) best = method;
   }
   if (errors[best].size() < kFewestErrors) return std::nullopt;
-  return Expectation{predictions[best], ErrorLimit(std::move(errors[best]), rarity)};
+  return Expectation{predictions[best], ErrorLimit(std::move(errors[best]), rarity),
+                     precedents_[best]};
+}
+
+Forecaster::Predictions Forecaster::ErrorsFor(double value) {
+  Predictions errors = Predict();
+  for (int method = kLevel; method < kMethods; ++method) {
+    errors[method] = std::abs(value - errors[method]);
+    widest_[method] = std::fmax(widest_[method], errors[method]);
+  }
+  return errors;
+}
+
+void Forecaster::PassOver(double value) {
+  ErrorsFor(value);
+  values_.push_back(NAN);
 }
 
 void Forecaster::Observe(double value) {
   const int at = static_cast<int>(values_.size());
   if (!std::isnan(value)) {
-    Predictions errors = Predict();
-    for (double& error : errors) error = std::abs(value - error);
-    errors_.push_back(errors);
+    errors_.push_back(ErrorsFor(value));
+    precedents_ = widest_;
     if (const double base = SeasonalBase(); !std::isnan(base)) offsets_.push_back(value - base);
     if (!known_.empty()) {
       const int from = known_[known_.size() - std::min(known_.size(), kLevelSpan)];

@@ -9,6 +9,8 @@ namespace firedamp::drift {
 struct Expectation {
   double value = 0;
   double limit = 0;  ///< A value further away than this is unusual.
+  /// The furthest that any earlier value has strayed, of those after which the series recovered.
+  double precedent = 0;
 };
 
 /// Predicts each value of a series from those before it, in three ways: a level, a level with a
@@ -23,8 +25,11 @@ class Forecaster {
   /// there are enough errors to learn from.
   std::optional<Expectation> Expect(double rarity) const;
 
-  /// NaN stands for a value that is missing, or that must not be learned from.
+  /// NaN stands for a value that is missing.
   void Observe(double value);
+
+  /// For a value that must not be learned from. It can still be a precedent.
+  void PassOver(double value);
 
  private:
   enum Method { kLevel, kTrend, kSeason, kMethods };
@@ -32,6 +37,7 @@ class Forecaster {
 
   double SeasonalBase() const;
   Predictions Predict() const;
+  Predictions ErrorsFor(double value);
 
   int period_;
   std::vector<double> values_;
@@ -39,6 +45,8 @@ class Forecaster {
   std::vector<double> offsets_;  ///< Of known values from their seasonal base.
   std::vector<double> slopes_;
   std::vector<Predictions> errors_;  ///< Absolute.
+  Predictions widest_ = {};          ///< The greatest errors so far, on values passed over too.
+  Predictions precedents_ = {};      ///< The same, as of the last value that was learned from.
 };
 
 }  // namespace firedamp::drift

@@ -122,6 +122,27 @@ TEST(Arrivals, HeavyTailsRaiseTheLimit) {
               ElementsAre("x mean_value critical"));
 }
 
+TEST(Arrivals, ADipLikeAnEarlierOneIsAWarningUnlessItIsGrossOrGoesOn) {
+  const auto after = [](int earlier, std::vector<int> newest) {
+    const int days = 60 + static_cast<int>(newest.size());
+    const auto rows = [&](int day) {
+      return day >= 60 ? newest[day - 60] : day == 30 ? earlier : 1000;
+    };
+    return Signals(FirstRun(Sales(days, rows), Day(days)));
+  };
+  EXPECT_THAT(after(850, {1000}), IsEmpty());
+  EXPECT_THAT(after(1000, {800}), ElementsAre("row_count critical"));
+  EXPECT_THAT(after(850, {800}), ElementsAre("row_count warning"));
+  EXPECT_THAT(after(850, {800, 800}), ElementsAre("row_count critical"));
+  EXPECT_THAT(after(850, {650}), ElementsAre("row_count critical"));
+  EXPECT_THAT(after(500, {500}), ElementsAre("row_count critical"));
+}
+
+TEST(Arrivals, AChangeOfUnitIsSeriousTheSecondTimeToo) {
+  const Table table = Scaled(Scaled(Sales(61), 30, 30, 1.609), 60, 60, 1.609);
+  EXPECT_THAT(Signals(FirstRun(table, Day(61))), ElementsAre("amount mean_value critical"));
+}
+
 TEST(Arrivals, MoreColumnsMeanAWiderRange) {
   const profile::RelationProfile profile = ProfileOf(Sales(60), Day(60));
   const auto high = [&](std::size_t columns) {
