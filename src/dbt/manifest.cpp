@@ -53,6 +53,18 @@ Node ParseNode(const std::string& id, Json entry) {
   return node;
 }
 
+// dbt 2 reads a source from its external_location, but gives a table's name as its relation.
+void ReadFromLocation(Node& source) {
+  std::string location = TextOf(source.config, "external_location",
+                                TextOf(Member(source.config, "meta"), "external_location"));
+  if (source.kind != Kind::kSource || location.empty()) return;
+  location = ReplaceAll(location, "{name}", source.name);
+  location = ReplaceAll(location, "{identifier}", source.identifier);
+  location = ReplaceAll(location, "{schema}", source.schema);
+  const bool is_sql = Contains(location, "(") || location.starts_with('\'');
+  source.relation = is_sql ? location : "'" + location + "'";
+}
+
 void CheckVersion(const Json& document, const std::string& where) {
   const std::string schema = TextOf(Member(document, "metadata"), "dbt_schema_version");
   const std::size_t at = schema.rfind("manifest/v");
@@ -104,9 +116,12 @@ std::vector<const Node*> Manifest::InOrder() const {
 Manifest ParseManifest(Json document, const std::string& where) {
   CheckVersion(document, where);
   Manifest manifest{.dbt_version = TextOf(document["metadata"], "dbt_version")};
+  const bool omits_locations = TextOf(document["metadata"], "adapter_type") == "duckdb" &&
+                               !manifest.dbt_version.starts_with("1.");
   for (const char* section : {"nodes", "sources", "exposures", "unit_tests"}) {
     for (const auto& [id, entry] : document[section].items()) {
       manifest.nodes[id] = ParseNode(id, std::move(entry));
+      if (omits_locations) ReadFromLocation(manifest.nodes[id]);
     }
   }
   for (const auto& [id, versions] : document["disabled"].items()) {

@@ -109,7 +109,7 @@ Run Runner::Invoke(const std::vector<std::string>& arguments, double timeout_sec
   spec.arguments.insert(spec.arguments.end(), arguments.begin(), arguments.end());
   spec.arguments.insert(spec.arguments.end(), common_arguments_.begin(), common_arguments_.end());
   spec.arguments.insert(spec.arguments.end(),
-                        {"--log-level-file", watches_queries_ ? "debug" : "none"});
+                        {"--log-level-file", watches_queries_ ? "debug" : "error"});
   if (watches_queries_) {
     spec.arguments.insert(spec.arguments.end(), {"--log-format-file", "json"});
     spec.environment["DBT_LOG_FILE_MAX_BYTES"] = "0";
