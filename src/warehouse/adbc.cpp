@@ -90,9 +90,11 @@ class Statement : public BatchReader {
   const ArrowSchema& schema() const override { return *schema_; }
 
   std::optional<Batch> Next() override {
+    if (has_ended_) return std::nullopt;  // DuckDB 1 raises an error if it is asked again.
     Batch batch;
     Check(stream_->get_next(stream_.get(), batch.get()));
-    if (batch->release == nullptr) return std::nullopt;
+    has_ended_ = batch->release == nullptr;
+    if (has_ended_) return std::nullopt;
     return batch;
   }
 
@@ -111,6 +113,7 @@ class Statement : public BatchReader {
   Owned<AdbcStatement, &AdbcDriver::StatementRelease> statement_;
   ArrowOwner<ArrowArrayStream> stream_;
   ArrowOwner<ArrowSchema> schema_;
+  bool has_ended_ = false;
 };
 
 struct Database {
