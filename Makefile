@@ -5,7 +5,7 @@ PACKAGES := g++ cmake ninja-build git python3-dev python3-venv libcli11-dev nloh
 CONFIGURE = cmake -G Ninja -DPython_EXECUTABLE=$(BIN)/python -DFIREDAMP_TESTS=ON --log-level=WARNING
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test test-thorough install packages dev format lint sanitize
+.PHONY: demo test test-thorough install wheel packages dev format lint sanitize
 
 demo: install
 	$(BIN)/firedamp demo
@@ -23,6 +23,13 @@ test-thorough: install
 install: $(VENV)/.ready
 	$(BIN)/pip install -q --no-build-isolation --config-settings=build-dir=build/release \
 		--config-settings=cmake.define.FIREDAMP_TESTS=ON --config-settings=build.targets=_core .
+
+# A wheel in dist/ that carries the system libraries which it links.
+wheel: $(VENV)/.ready
+	$(BIN)/pip install -q auditwheel patchelf
+	$(BIN)/pip wheel -q --no-deps --no-build-isolation --config-settings=build-dir=build/release \
+		--config-settings=build.targets=_core -w build/wheel .
+	PATH="$(BIN):$$PATH" auditwheel repair -w dist build/wheel/firedamp-*.whl
 
 packages:
 	scripts/install-packages $(PACKAGES)
