@@ -33,6 +33,7 @@ class HuntOptions(ReportOptions, total=False):
     verify: int | None
     fresh: bool
     timeout: float | None
+    max_hours: float | None
     memory_limit: str | None
 
 

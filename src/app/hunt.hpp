@@ -23,6 +23,7 @@ struct SandboxOptions {
   double timeout_seconds = 10;
   std::string memory_limit;
   std::int64_t sample_rows = 0;
+  double most_hours = 2;
 };
 
 struct HuntOptions {

@@ -13,7 +13,8 @@ sandbox::Options ForSandbox(Session& session, const SandboxOptions& options,
                           .number_by_position = catalogue == faults::Catalogue::kClassic,
                           .fresh = options.fresh,
                           .timeout_seconds = options.timeout_seconds,
-                          .sample_rows = options.sample_rows};
+                          .sample_rows = options.sample_rows,
+                          .most_hours = options.most_hours};
   if (!options.memory_limit.empty()) {
     result.memory_limit =
         fmt::format("{}B", config::ParseMemoryLimit(options.memory_limit, "--memory-limit"));

@@ -6,6 +6,7 @@
 #include "dbt/project_reader.hpp"
 #include "lineage/columns.hpp"
 #include "report/lineage_text.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::app {
 namespace {
@@ -21,13 +22,11 @@ class ColumnNames {
   const std::vector<std::string>& Of(const dbt::Node& node) {
     const auto [found, is_new] = names_.try_emplace(node.id);
     if (!is_new || !node.HoldsData() || node.relation.empty()) return found->second;
-    try {
+    warehouse::Refusal([&] {
       for (const warehouse::Column& column : engine_.Describe(*connection_, node.relation)) {
         found->second.push_back(column.name);
       }
-    } catch (const warehouse::SqlError& error) {
-      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
-    }
+    });
     return found->second;
   }
 

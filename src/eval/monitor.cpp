@@ -9,6 +9,7 @@
 #include "dbt/code_digest.hpp"
 #include "profile/profiler.hpp"
 #include "sandbox/discover.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::eval {
 namespace {
@@ -229,13 +230,9 @@ Aftermath Monitor::Plant(int worker, const Experiment& experiment) const {
     const sandbox::Damage& damage = damages[watched.unit];
     if (replayer.RelationOf(watched.unit) == unit.clean || !damage.Any()) continue;
     profile::RelationProfile& profile = aftermath.profiles[watched.node->id];
-    try {
-      profile = MeasureAgain(worker, watched, damage, experiment.threads);
-    } catch (const warehouse::SqlError& error) {
-      ThrowIfInterrupted();
-      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+    if (warehouse::Refusal(
+            [&] { profile = MeasureAgain(worker, watched, damage, experiment.threads); }))
       return {trial.changed, "it broke " + unit.name};  // A view fails only when it is read.
-    }
     aftermath.changed |= profile.layout != clean_.at(watched.node->id).layout;
     columns[watched.node->id] = NamesIn(profile.layout.columns);
   }

@@ -1,6 +1,7 @@
 #include "faults/survey.hpp"
 
 #include "core/text.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::faults {
 namespace {
@@ -129,10 +130,7 @@ ColumnFacts Survey(warehouse::Connection& connection, const Table& table,
     }
     facts.holds = FamilyOfText(values);
   }
-  try {
-    Measure(connection, table, facts);
-  } catch (const warehouse::SqlError& error) {
-    if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
+  if (warehouse::Refusal([&] { Measure(connection, table, facts); })) {
     facts.holds = facts.IsText() ? Family::kText : Family::kOther;  // The sample was misleading.
     Measure(connection, table, facts);
   }

@@ -77,9 +77,12 @@ bool JudgeSurvivors(sandbox::Sandbox& sandbox, Memo& memo, Progress& progress,
   }
   if (!pursued.empty()) progress.Stage("Aiming at the tests that nothing fired", pursued.size());
   const bool may_use_dbt = options.dbt_minutes > 0 && hunt.measured.not_measured.empty();
+  std::vector<UnitId> ids;
+  for (const TestResult* test : pursued) ids.push_back(pipeline.by_id.at(test->id));
+  Attempts attempts(sandbox, ids);
   ParallelFor(pursued.size(), sandbox.threads(), [&](int worker, std::size_t at) {
     TestResult& test = *pursued[at];
-    test.finding = Pursue(sandbox, worker, pipeline.by_id.at(test.id), may_use_dbt);
+    test.finding = Pursue(attempts, worker, ids[at], may_use_dbt);
     if (may_use_dbt || test.finding.status != Status::kUnmeasured)
       memo.Keep(key_of(test), ToJson(test.finding));
     progress.Step();

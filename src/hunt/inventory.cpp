@@ -6,10 +6,12 @@
 namespace firedamp::hunt {
 namespace {
 
-std::string FirstLines(const sandbox::Sandbox& sandbox, const std::string& id) {
-  const std::vector<std::string> lines =
-      Split(sandbox.copy().Unmirror(sandbox.baseline().results.at(id).message), '\n');
-  return OneLine(lines.size() > 1 ? lines[1] : Join(lines, ""), 240);
+// dbt's first line only names the node, and a Python traceback gives its cause last.
+std::string CauseOfFailure(const sandbox::Sandbox& sandbox, const std::string& id) {
+  const std::string message = sandbox.copy().Unmirror(sandbox.baseline().results.at(id).message);
+  const std::vector<std::string> lines = Split(Trim(message), '\n');
+  const bool is_last = lines.size() < 2 || Contains(message, "Traceback (most recent call last)");
+  return lines.empty() ? "" : OneLine(is_last ? lines.back() : lines[1], 240);
 }
 
 Finding OnCleanData(const sandbox::Sandbox& sandbox, const dbt::Node& test) {
@@ -24,7 +26,7 @@ Finding OnCleanData(const sandbox::Sandbox& sandbox, const dbt::Node& test) {
     });
     if (status == "error" && parents_built)
       return {Status::kNotGreen,
-              "it raises an error on clean data: " + FirstLines(sandbox, test.id)};
+              "it raises an error on clean data: " + CauseOfFailure(sandbox, test.id)};
     return {Status::kNeverExecuted, "a model that it needs was not built"};
   }
   if (sandbox.unstable().contains(unit->second)) return {Status::kUnstable};
@@ -130,7 +132,7 @@ Measurements TakeInventory(sandbox::Sandbox& sandbox, const std::vector<sandbox:
     if (node.kind == dbt::Kind::kTest) measured.tests.push_back(ListTest(sandbox, node, places));
     const bool builds = node.HoldsData() || node.kind == dbt::Kind::kHook;
     if (builds && sandbox.baseline().StatusOf(id) == "error")
-      measured.broken.push_back({node.name, FirstLines(sandbox, id)});
+      measured.broken.push_back({node.name, CauseOfFailure(sandbox, id)});
   }
   for (const sandbox::UnitId input : inputs) measured.inputs.push_back(pipeline[input].name);
   for (const sandbox::LeftOut& each : pipeline.left_out) {

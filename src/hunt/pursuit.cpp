@@ -25,13 +25,20 @@ void Absorb(SearchResult& whole, const SearchResult& part) {
 
 class Pursuit {
  public:
-  Pursuit(sandbox::Sandbox& sandbox, int worker, UnitId test)
-      : sandbox_(sandbox),
-        pipeline_(sandbox.pipeline()),
+  Pursuit(Attempts& attempts, int worker, UnitId test)
+      : attempts_(attempts),
+        pipeline_(attempts.sandbox().pipeline()),
         worker_(worker),
         id_(test),
         test_(pipeline_[test]),
-        aim_(AimAt(pipeline_, test)) {}
+        aim_(attempts.AimOf(test)) {
+    for (const auto& [id, columns] : aim_) {
+      if (pipeline_[id].IsInput() || std::ranges::any_of(pipeline_[id].parents, [&](UnitId parent) {
+            return fed_by_inputs_.contains(parent);
+          }))
+        fed_by_inputs_.insert(id);
+    }
+  }
 
   Finding Run(bool may_use_dbt) {
     std::vector<UnitId> inputs;
@@ -68,13 +75,16 @@ class Pursuit {
 
  private:
   SearchResult SearchIn(const std::vector<UnitId>& targets, Effort effort) {
-    SearchResult result = Search(sandbox_, worker_, id_, aim_, targets, effort);
-    attempts_ += result.attempts;
+    SearchResult result = Search(attempts_, worker_, id_, targets, effort);
+    made_ += result.attempts;
     return result;
   }
 
   const SearchResult& SearchModel(UnitId model) {
-    if (!in_model_.contains(model)) in_model_[model] = SearchIn({model}, Effort::kFull);
+    // Further up, a model that no input feeds can only refine the reason.
+    const bool bears_on_verdict = fed_by_inputs_.contains(model) || Has(test_.parents, model);
+    if (!in_model_.contains(model))
+      in_model_[model] = SearchIn({model}, bears_on_verdict ? Effort::kFull : Effort::kBrief);
     return in_model_[model];
   }
 
@@ -91,13 +101,15 @@ class Pursuit {
   // Whatever happens upstream reaches the test as some change to a model's rows. Where no such
   // change fires it, the inputs behind that model need no full search, which rebuilds far more.
   void FindOpenPaths(const Unit& unit, std::set<UnitId>& open) {
-    const std::vector<UnitId> models = Models(unit.parents);
+    std::vector<UnitId> fed = unit.parents;
+    std::erase_if(fed, [&](UnitId id) { return !fed_by_inputs_.contains(id); });
+    const std::vector<UnitId> models = Models(fed);
     const bool fires_only_jointly =
         models.size() > 1 &&
         std::ranges::none_of(models,
                              [&](UnitId id) { return SearchModel(id).fired.has_value(); }) &&
         SearchIn(models, Effort::kBrief).fired;
-    for (const UnitId parent : unit.parents) {
+    for (const UnitId parent : fed) {
       if (open.contains(parent)) continue;
       if (pipeline_[parent].IsModel() && !fires_only_jointly) {
         const SearchResult& found = SearchModel(parent);
@@ -143,8 +155,8 @@ class Pursuit {
     });
     if (likely.size() > kMostAttemptsThroughDbt) likely.resize(kMostAttemptsThroughDbt);
     for (const Attempt& attempt : likely) {
-      ++attempts_;
-      if (RunExperiment(sandbox_, worker_, {.edits = attempt.edits}, true)
+      ++made_;
+      if (RunExperiment(attempts_.sandbox(), worker_, {.edits = attempt.edits}, true)
               .trial.fired.contains(id_))
         return attempt;
     }
@@ -197,11 +209,11 @@ class Pursuit {
   }
 
   Finding Unmeasured(std::string why) const {
-    return {.status = Status::kUnmeasured, .why = std::move(why), .attempts = attempts_};
+    return {.status = Status::kUnmeasured, .why = std::move(why), .attempts = made_};
   }
 
   Finding Dead(Reason reason) const {
-    return {.status = Status::kDead, .reason = std::move(reason), .attempts = attempts_};
+    return {.status = Status::kDead, .reason = std::move(reason), .attempts = made_};
   }
 
   // Rows that arrive in different runs meet only after the shield, where this build cannot see.
@@ -222,24 +234,27 @@ class Pursuit {
   Finding Alive(const Attempt& attempt) const {
     return {.status = Status::kAlive,
             .firing = {"directed", pipeline_[attempt.unit].name, attempt.column, attempt.story},
-            .attempts = attempts_};
+            .attempts = made_};
   }
 
-  sandbox::Sandbox& sandbox_;
+  Attempts& attempts_;
   const sandbox::Pipeline& pipeline_;
   int worker_;
   UnitId id_;
   const Unit& test_;
-  Aim aim_;
+  const Aim& aim_;
+  std::set<UnitId> fed_by_inputs_;  // All but the likes of a generated calendar.
   SearchResult from_inputs_;
   std::map<UnitId, SearchResult> in_model_;
-  int attempts_ = 0;
+  int made_ = 0;
 };
 
 }  // namespace
 
-Finding Pursue(sandbox::Sandbox& sandbox, int worker, UnitId test, bool may_use_dbt) {
-  return Pursuit(sandbox, worker, test).Run(may_use_dbt);
+Finding Pursue(Attempts& attempts, int worker, UnitId test, bool may_use_dbt) {
+  Finding finding = Pursuit(attempts, worker, test).Run(may_use_dbt);
+  attempts.Finish(test);
+  return finding;
 }
 
 }  // namespace firedamp::hunt

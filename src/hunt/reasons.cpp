@@ -72,6 +72,35 @@ const char* EffectOf(Guard::Kind kind) {
   return "";
 }
 
+bool EndsInNameOf(const Guard& guard, const std::set<std::string>& columns) {
+  const Tokens tokens = warehouse::Tokenize(guard.text);
+  return !tokens.empty() && std::ranges::any_of(columns, [&](const std::string& name) {
+    return Lower(name) == Lower(tokens.back().text);
+  });
+}
+
+// A key that was looked up in a table is always found there again.
+std::optional<Reason> ComparedWithItself(const sandbox::Pipeline& pipeline,
+                                         const sandbox::Unit& test, const Attempt& attempt,
+                                         const lineage::ColumnSet& sources) {
+  if (TextOf(Member(test.node->rest, "test_metadata"), "name") != "relationships" ||
+      sources.size() != 1)
+    return std::nullopt;
+  const lineage::ColumnRef& source = *sources.begin();
+  const sandbox::UnitId origin = pipeline.by_id.at(source.node);
+  const auto edge = std::ranges::find(test.edges, origin, &sandbox::Edge::parent);
+  const auto column = pipeline[origin].ColumnAt(source.column);
+  if (edge == test.edges.end() || !column || !edge->shaping.contains(*column)) return std::nullopt;
+  const std::string& shield = pipeline[attempt.unit].name;
+  return Reason{
+      .kind = "shielded",
+      .node = shield,
+      .text = fmt::format("{} takes {} from {}.{}, the very column that it is checked against",
+                          shield, attempt.column, pipeline[origin].name, source.column),
+      .expression = source.column,
+      .advice = fmt::format("Test the columns by which {} looks it up.", shield)};
+}
+
 bool ComparesWithNull(const Tokens& tokens) {
   for (std::size_t at = 1; at < tokens.size(); ++at) {
     if (tokens[at].Is("null") &&
@@ -114,10 +143,14 @@ std::optional<Reason> ShieldedBy(const sandbox::Pipeline& pipeline, const sandbo
   const Guard* best = nullptr;
   int best_fit = 0;
   for (const Guard& guard : shield.lineage.guards) {
-    const int fit = Fit(guard, attempt.kind, tested, sources);
+    int fit = 2 * Fit(guard, attempt.kind, tested, sources);
+    // Of the expressions that a column passes through, readers know the one that gives its name.
+    if (fit > 0 && guard.kind == Guard::Kind::kExpression && EndsInNameOf(guard, tested))
+      fit += sources.empty() ? 20 : 1;
     if (fit > best_fit) std::tie(best, best_fit) = std::pair(&guard, fit);
   }
-  if (best == nullptr) return std::nullopt;
+  if (best == nullptr) return ComparedWithItself(pipeline, test, attempt, sources);
+  if (tested.empty()) sources = best->reads;
   Reason reason{
       .kind = "shielded",
       .node = shield.name,

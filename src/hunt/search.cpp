@@ -3,6 +3,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "faults/values.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::hunt {
 namespace {
@@ -18,7 +19,6 @@ constexpr int kMixtures = 6;
 constexpr std::int64_t kRowsInMixture = 4000;
 constexpr std::size_t kMostPeers = 4;
 constexpr std::int64_t kRowsWithOneKey = 8;
-constexpr double kPatience = 0.2;  // Attempts are many, and some multiply rows without end.
 
 struct TargetColumn {
   faults::ColumnFacts facts;
@@ -44,15 +44,15 @@ std::string Dice(const std::string& number, const std::string& salt, std::size_t
 
 class Searcher {
  public:
-  Searcher(sandbox::Sandbox& sandbox, int worker, UnitId test)
-      : sandbox_(sandbox),
+  Searcher(Attempts& attempts, int worker, UnitId test)
+      : attempts_(attempts),
+        sandbox_(attempts.sandbox()),
         worker_(worker),
         test_(test),
-        tolerance_(ToleranceOf(*sandbox.pipeline()[test].node)),
-        scope_(sandbox.pipeline().Upstream({test})) {}
+        tolerance_(ToleranceOf(*sandbox_.pipeline()[test].node)) {}
 
-  SearchResult Run(const Aim& aim, const std::vector<UnitId>& units, Effort effort) && {
-    for (const UnitId unit : units) AddTarget(unit, aim.at(unit));
+  SearchResult Run(const std::vector<UnitId>& units, Effort effort) && {
+    for (const UnitId unit : units) AddTarget(unit, attempts_.AimOf(test_).at(unit));
     for (const Target& target : targets_) WholeTable(target);
     if (effort == Effort::kBrief) {
       EachColumn(true, &Searcher::LikeliestValues);
@@ -73,7 +73,7 @@ class Searcher {
     warehouse::Connection& connection = sandbox_.replayer(worker_).connection();
     Target target{unit.name, faults::TableOf(sandbox_.pipeline(), id)};
     std::vector<faults::ColumnFacts> peers;
-    try {
+    const auto refusal = warehouse::Refusal([&] {
       if (unit.IsModel()) {
         target.table.numbered =
             fmt::format("(select *, row_number() over (order by {}) as {} from {}) numbered",
@@ -86,10 +86,8 @@ class Searcher {
         if (bearing.is_tested && peers.size() < kMostPeers)
           peers.push_back(target.columns.back().facts);
       }
-    } catch (const warehouse::SqlError& error) {
-      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
-      return;  // A view can have a column that nobody is able to read.
-    }
+    });
+    if (refusal) return;  // A view can have a column that nobody is able to read.
     auto column = target.columns.begin();
     for (const auto& [at, bearing] : bearings) {
       column->values = BadValuesFor(sandbox_.engine(), target.table, column->facts, bearing, peers);
@@ -104,8 +102,7 @@ class Searcher {
     const bool repeats = attempt.kind == Attempt::Kind::kRepeatedRows;
     if (IsOver() || (repeats && explosive_.contains(attempt.unit))) return true;
     ++result_.attempts;
-    const Experiment experiment = RunExperiment(
-        sandbox_, worker_, {.edits = attempt.edits, .scope = scope_, .patience = kPatience}, false);
+    const Experiment experiment = attempts_.Run(worker_, test_, attempt);
     const sandbox::Trial& trial = experiment.trial;
     result_.unstable = experiment.unstable.contains(test_);
     if (repeats && trial.timed_out) explosive_.insert(attempt.unit);
@@ -278,11 +275,11 @@ class Searcher {
          fmt::format("bad values are combined in {}", ListSome(columns, 5)), std::move(edits)});
   }
 
+  Attempts& attempts_;
   sandbox::Sandbox& sandbox_;
   int worker_;
   UnitId test_;
   std::int64_t tolerance_;
-  std::set<UnitId> scope_;
   std::vector<Target> targets_;
   std::set<UnitId> explosive_;  // Repeating their rows made a query run away.
   SearchResult result_;
@@ -290,9 +287,9 @@ class Searcher {
 
 }  // namespace
 
-SearchResult Search(sandbox::Sandbox& sandbox, int worker, UnitId test, const Aim& aim,
-                    const std::vector<UnitId>& targets, Effort effort) {
-  return Searcher(sandbox, worker, test).Run(aim, targets, effort);
+SearchResult Search(Attempts& attempts, int worker, UnitId test, const std::vector<UnitId>& targets,
+                    Effort effort) {
+  return Searcher(attempts, worker, test).Run(targets, effort);
 }
 
 }  // namespace firedamp::hunt

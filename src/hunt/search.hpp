@@ -2,22 +2,10 @@
 
 #include <optional>
 
+#include "hunt/attempts.hpp"
 #include "hunt/bad_values.hpp"
-#include "hunt/experiment.hpp"
 
 namespace firedamp::hunt {
-
-/// Damage made to fire one test.
-struct Attempt {
-  enum class Kind { kLostRows, kRepeatedRows, kNull, kValue };
-
-  Kind kind;
-  std::string label;  ///< The same for the same kind of damage, whatever the table.
-  sandbox::UnitId unit;
-  std::string column;  ///< Empty unless it changes just one.
-  std::string story;
-  std::vector<sandbox::Edit> edits;
-};
 
 struct SearchResult {
   std::optional<Attempt> fired;
@@ -36,7 +24,7 @@ enum class Effort {
 
 /// Tries damage in each of `targets`, which may be inputs or models, until the test fires: whole
 /// tables, whole columns, some rows, added rows, and last many bad values at once.
-SearchResult Search(sandbox::Sandbox& sandbox, int worker, sandbox::UnitId test, const Aim& aim,
+SearchResult Search(Attempts& attempts, int worker, sandbox::UnitId test,
                     const std::vector<sandbox::UnitId>& targets, Effort effort);
 
 }  // namespace firedamp::hunt

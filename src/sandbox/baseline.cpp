@@ -21,6 +21,7 @@ Baseline FromRecord(Json record) {
                     .dbt_seconds = record["dbt_seconds"]};
   for (const auto& [id, result] : record["results"].items()) {
     baseline.results[id] = {result[0], result[1]};
+    if (record["seconds"].contains(id)) baseline.results[id].seconds = record["seconds"][id];
     if (result.size() > 2) baseline.results[id].compile_queries = Strings(result[2]);
   }
   return baseline;

@@ -2,25 +2,14 @@
 
 #include "core/clock.hpp"
 #include "core/hash.hpp"
-#include "core/interrupt.hpp"
 #include "core/text.hpp"
+#include "warehouse/refusal.hpp"
+#include "warehouse/tokens.hpp"
 
 namespace firedamp::sandbox {
 namespace {
 
-constexpr int kControlsForChance = 16;
-
-// Runs `step`, and returns the engine's complaint if it refused the SQL.
-std::optional<std::string> Refusal(const std::function<void()>& step) {
-  try {
-    step();
-    return std::nullopt;
-  } catch (const warehouse::SqlError& error) {
-    ThrowIfInterrupted();
-    if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
-    return OneLine(Split(error.what(), '\n')[0], 200);
-  }
-}
+using warehouse::Refusal;
 
 std::string Numbering(const Unit& input, const warehouse::Engine& engine, bool by_position) {
   const std::vector<std::string> names = QuotedNames(input.columns);
@@ -85,12 +74,28 @@ void AnswerCompileQueries(Unit& unit, const warehouse::Engine& engine, Replayer&
   if (refusal) unit.compile_queries.reset();
 }
 
+// A view that only renames and casts is read as quickly as a table. Storing pays where a
+// fingerprint tells columns apart, so that most readers are then skipped.
+bool IsWorthStoring(const Unit& model, const warehouse::Engine& engine) {
+  static const std::set<std::string> kWork = {"join",     "group", "over",   "order",
+                                              "distinct", "union", "qualify"};
+  return model.is_view && !model.children.empty() && !model.follows_chance &&
+         !engine.RowPosition().empty() &&
+         std::ranges::any_of(
+             warehouse::Tokenize(Join(model.sql.texts, " ")), [](const warehouse::Token& token) {
+               return token.kind == warehouse::Token::Kind::kWord && kWork.contains(token.text);
+             });
+}
+
 void BuildModel(UnitId id, Unit& model, const warehouse::Engine& engine, Replayer& shared) {
   if (model.needs_dbt.empty() || model.built.empty() || model.compile_queries) {
     std::string mismatch;
     const auto refusal = Refusal([&] {
       const Stopwatch clock;
-      model.clean = shared.Build(id, Request().seed);
+      const std::optional<std::string> stored =
+          IsWorthStoring(model, engine) ? shared.Store(id, Request().seed) : std::nullopt;
+      model.is_stored = stored.has_value();
+      model.clean = stored ? *stored : shared.Build(id, Request().seed);
       model.seconds += clock.Seconds();
       mismatch = Mismatch(model, engine, shared.connection());
     });

@@ -6,6 +6,9 @@
 
 namespace firedamp::sandbox {
 
+/// The extra null controls for what random numbers or the clock can reach.
+inline constexpr int kControlsForChance = 16;
+
 /// Loads each input, through the project's own reader, into a numbered table in `shared`. Rows are
 /// numbered in load order if `by_position` and the engine keeps one, and otherwise by their hash.
 /// An input that cannot be read is added to the pipeline's `left_out`, and has no `numbered`.

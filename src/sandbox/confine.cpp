@@ -48,18 +48,23 @@ void RefuseRemoteWrites(const dbt::Node& node, const std::string& sql) {
   }
 }
 
+Json VarsOf(const dbt::Project& project) {
+  Json vars = Json::object();
+  const Json& declared = Member(project.settings, "vars");
+  for (const Json* some : {&declared, &Member(declared, project.name), &project.vars}) {
+    if (some->is_object()) vars.update(*some);
+  }
+  return vars;
+}
+
 // The absolute paths in code that writes files, and in the variables that it reads.
 std::vector<std::string> PathsInWritingCode(const std::string& code, const dbt::Project& project) {
   std::string text = code;
   for (const std::string& name : NamesPassedTo("env_var", code)) {
     text += "\n" + GetEnv(name).value_or("");
   }
-  const Json& declared = Member(project.settings, "vars");
-  for (const std::string& name : NamesPassedTo("var", code)) {
-    for (const Json* vars : {&project.vars, &declared, &Member(declared, project.name)}) {
-      text += "\n" + TextOf(*vars, name);
-    }
-  }
+  const Json vars = VarsOf(project);
+  for (const std::string& name : NamesPassedTo("var", code)) text += "\n" + TextOf(vars, name);
   std::vector<std::string> paths = PathsStartingWith("/", text);
   std::ranges::copy(PathsStartingWith("~/", text), std::back_inserter(paths));
   for (std::string& path : paths) {
@@ -118,7 +123,7 @@ std::vector<const dbt::Node*> EscapingModels(const dbt::Manifest& manifest, Proj
           "that model for this target.",
           node->name, node->file);
     }
-    if (Escapes(LocationOf(*node, copy.profile()), copy)) escaping.push_back(node);
+    if (Escapes(LocationOf(*node, copy), copy)) escaping.push_back(node);
   }
   return escaping;
 }
@@ -136,10 +141,27 @@ void ImportSources(const dbt::Manifest& manifest, ProjectCopy& copy) {
 
 }  // namespace
 
-std::string LocationOf(const dbt::Node& node, const dbt::Profile& profile) {
-  return TextOf(node.config, "location",
-                fmt::format("{}/{}.{}", TextOf(profile.target, "external_root", "."),
-                            node.identifier, TextOf(node.config, "format", "parquet")));
+std::string LocationOf(const dbt::Node& node, const ProjectCopy& copy) {
+  std::string location =
+      TextOf(node.config, "location",
+             fmt::format("{}/{}.{}", TextOf(copy.profile().target, "external_root", "."),
+                         node.identifier, TextOf(node.config, "format", "parquet")));
+  if (!Contains(location, "{{")) return location;
+  // dbt-duckdb renders a location only as it builds the model.
+  const Json names = {{"this",
+                       {{"name", node.identifier},
+                        {"identifier", node.identifier},
+                        {"schema", node.schema},
+                        {"database", node.database}}},
+                      {"target", {{"name", copy.profile().target_name}}}};
+  try {
+    return copy.host().Call("jinja.render", {{"value", location},
+                                             {"variables", VarsOf(copy.project())},
+                                             {"where", node.file},
+                                             {"names", names}});
+  } catch (const Error&) {
+    return location;  // It calls a macro. If it leads out of the copy, the fence stops the write.
+  }
 }
 
 std::optional<dbt::Manifest> Confine(ProjectCopy& copy) {
@@ -148,7 +170,7 @@ std::optional<dbt::Manifest> Confine(ProjectCopy& copy) {
   const JinjaCalls calls(manifest);
   bool changed = false;
   for (const dbt::Node* node : EscapingModels(manifest, copy)) {
-    const std::string location = LocationOf(*node, copy.profile());
+    const std::string location = LocationOf(*node, copy);
     if (IsRemote(location) || !RedirectSomePrefix(location, copy)) {
       OverrideLocation(*node, location, copy);
     }
@@ -158,7 +180,7 @@ std::optional<dbt::Manifest> Confine(ProjectCopy& copy) {
     changed = RedirectCode(*node, calls, copy) || changed;
   if (changed) manifest = copy.MakeRunner().Parse();
   for (const dbt::Node* node : EscapingModels(manifest, copy)) {
-    OverrideLocation(*node, LocationOf(*node, copy.profile()), copy);
+    OverrideLocation(*node, LocationOf(*node, copy), copy);
   }
   ImportSources(manifest, copy);
   return manifest;

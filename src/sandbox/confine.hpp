@@ -12,6 +12,6 @@ namespace firedamp::sandbox {
 std::optional<dbt::Manifest> Confine(ProjectCopy& copy);
 
 /// Where an `external` model writes, as dbt-duckdb works it out.
-std::string LocationOf(const dbt::Node& node, const dbt::Profile& profile);
+std::string LocationOf(const dbt::Node& node, const ProjectCopy& copy);
 
 }  // namespace firedamp::sandbox

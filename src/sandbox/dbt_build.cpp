@@ -68,6 +68,7 @@ class Build {
     for (const auto& [id, result] : run.results) {
       record_["results"][id] = {result.status, result.message};
       if (result.compile_queries) record_["results"][id].push_back(*result.compile_queries);
+      record_["seconds"][id] = result.seconds;
       statuses_[id] = result.status;
     }
   }
@@ -139,7 +140,7 @@ std::map<std::string, std::string> BuiltSources(const dbt::Manifest& manifest,
   for (const auto& [id, node] : manifest.nodes) {
     if (node.kind == dbt::Kind::kSource || node.relation.empty() || !node.enabled) continue;
     builders[NameKey(node)] = id;
-    if (node.materialized == "external") builders[file_key(LocationOf(node, copy.profile()))] = id;
+    if (node.materialized == "external") builders[file_key(LocationOf(node, copy))] = id;
   }
   std::map<std::string, std::string> built;
   for (const auto& [id, node] : manifest.nodes) {

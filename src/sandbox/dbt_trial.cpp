@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 #include "sandbox/dbt_build.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::sandbox {
 namespace {
@@ -54,15 +55,13 @@ Trial DbtTrials::Run(const Request& request, Replayer& replayer) {
     const warehouse::Columns& columns = planting.input->columns;
     const Fingerprint planted =
         TakeFingerprint(engine, connection, "(" + planting.select + ") planted", columns);
-    try {
+    bool is_there = false;  // Something else may stand in its place.
+    warehouse::Refusal([&] {
       site_.Reread(*copy_, connection, *planting.input, [&](const std::string& relation) {
-        trial.undone |=
-            !TakeFingerprint(engine, connection, relation, columns).HasSameRows(planted);
+        is_there = TakeFingerprint(engine, connection, relation, columns).HasSameRows(planted);
       });
-    } catch (const warehouse::SqlError& error) {
-      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
-      trial.undone = true;  // Something else stands in its place.
-    }
+    });
+    trial.undone |= !is_there;
   }
   return trial;
 }

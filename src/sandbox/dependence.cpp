@@ -26,6 +26,9 @@ lineage::Query QueryOf(const Pipeline& pipeline, const Unit& unit) {
   lineage::Query query{
       .id = unit.id, .sql = unit.sql.Render(steady_name), .columns = ColumnNames(unit)};
   if (unit.IsTest() && !StoresFailures(*unit.node)) query.sql = StatusQuery(*unit.node, query.sql);
+  // It is a constant, but lineage would give up at a table that is no parent.
+  if (unit.node->kind == dbt::Kind::kSnapshot)
+    query.sql = ReplaceAll(query.sql, SnapshotTime(*unit.node), "current_timestamp");
   for (const UnitId parent : unit.parents) {
     query.parents.push_back(
         {pipeline[parent].id, steady_name(parent), ColumnNames(pipeline[parent])});

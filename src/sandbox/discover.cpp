@@ -138,8 +138,7 @@ class Discovery {
       LimitTestRows(node, unit.sql);
       return Add(std::move(unit), fmt::format("failures_{:x}", Hash64(node.id)));
     }
-    if (node.kind == Kind::kSnapshot)
-      AddSnapshotColumns(*catalog_.engine, node, node.relation, unit.sql);
+    if (node.kind == Kind::kSnapshot) AddSnapshotColumns(*catalog_.engine, node, unit.sql);
     unit.built = node.relation;
     if (!node.IsEphemeral()) unit.home = HomeOf(node);
     unit.is_view = node.IsEphemeral() || node.materialized == "view";

@@ -69,12 +69,16 @@ std::vector<std::string> SnapshotColumns(const dbt::Node& snapshot) {
   return names;
 }
 
+std::string SnapshotTime(const dbt::Node& snapshot) {
+  return fmt::format("(select max({}) from {})", SnapshotColumns(snapshot)[1], snapshot.relation);
+}
+
 void AddSnapshotColumns(const warehouse::Engine& engine, const dbt::Node& snapshot,
-                        const std::string& built, SqlTemplate& sql) {
+                        SqlTemplate& sql) {
   const std::vector<std::string> names = SnapshotColumns(snapshot);
   // Without a column of its own dbt reads the clock. Its reading is kept, so replays repeat.
   std::string updated = TextOf(snapshot.config, "updated_at");
-  if (updated.empty()) updated = fmt::format("(select max({}) from {})", names[1], built);
+  if (updated.empty()) updated = SnapshotTime(snapshot);
   std::vector<std::string> key = Strings(Member(snapshot.config, "unique_key"));
   key.push_back(updated);
   for (std::string& part : key) part = fmt::format("coalesce(cast({} as varchar), '')", part);

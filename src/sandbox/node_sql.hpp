@@ -24,9 +24,12 @@ TestStatus StatusOf(const dbt::Node& test,
 /// Whether dbt puts the test's rows in a table first, which evaluates every column.
 bool StoresFailures(const dbt::Node& test);
 
-/// Adds the columns of a snapshot's first run. `built` holds the snapshot that dbt took.
+/// Adds the columns of a snapshot's first run.
 void AddSnapshotColumns(const warehouse::Engine& engine, const dbt::Node& snapshot,
-                        const std::string& built, SqlTemplate& sql);
+                        SqlTemplate& sql);
+
+/// An expression for the time at which dbt took the snapshot.
+std::string SnapshotTime(const dbt::Node& snapshot);
 
 /// The names of those columns, in lower case.
 std::vector<std::string> SnapshotColumns(const dbt::Node& snapshot);

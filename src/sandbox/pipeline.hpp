@@ -96,9 +96,10 @@ struct Unit {
   std::string clean;     ///< The relation that holds its undamaged rows. Empty if it is unreadable.
   std::string numbered;  ///< An input's rows with kRowNumber.
   warehouse::Columns columns;
-  std::int64_t rows = 0;  ///< Not counted for views.
-  double seconds = 0;     ///< What it took to build or run on clean data.
-  bool is_green = false;  ///< A test that passes on clean data, steadily. Only these are replayed.
+  std::int64_t rows = 0;   ///< Not counted for views.
+  double seconds = 0;      ///< What it took to build or run on clean data.
+  bool is_stored = false;  ///< A view whose rows are kept, or each reader would repeat its work.
+  bool is_green = false;   ///< A test that passes on clean data, steadily. Only these are replayed.
   lineage::QueryLineage lineage;
   std::vector<Edge> edges;  ///< One for each parent.
   std::string key;          ///< A digest of its code and of all code and data upstream.

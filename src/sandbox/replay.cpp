@@ -2,9 +2,11 @@
 
 #include "core/interrupt.hpp"
 #include "core/text.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::sandbox {
 
+using warehouse::Refusal;
 using warehouse::SqlError;
 
 const Fingerprint& CleanFingerprints::Of(const Unit& unit, const warehouse::Engine& engine,
@@ -92,12 +94,12 @@ void Replayer::Step(UnitId id, State& state) {
 
 void Replayer::Apply(const Edit& edit, State& state) {
   const Unit& unit = pipeline_[edit.unit];
-  try {
+  const auto refusal = Refusal([&] {
     rebuilt_[edit.unit] =
         scratch_->Put(unit.place, Prepare(unit, edit.select, state.request.seed), false);
-  } catch (const SqlError& error) {
-    if (error.kind() != SqlError::Kind::kRejected) throw;
-    state.trial.refused = error.what();
+  });
+  if (refusal) {
+    state.trial.refused = *refusal;
     return;
   }
   const Damage damage = Measure(edit.unit, edit.at_most);
@@ -116,9 +118,13 @@ void Replayer::Rebuild(UnitId id, const Damage& possible, State& state) {
     if (status == TestStatus::kError) state.trial.errors[id] = "its fail_calc gave no whole number";
     if (status == TestStatus::kWarn || status == TestStatus::kFail) state.trial.fired.insert(id);
   } else {
-    rebuilt_[id] = Build(id, request.seed);
     state.damages[id] = possible;
-    const bool narrow = request.prune && !state.IsControl() && IsWorthNarrowing(id, state);
+    const bool is_much_read = request.prune && IsMuchRead(id, state);
+    const std::optional<std::string> stored =
+        is_much_read && unit.is_stored ? Store(id, request.seed) : std::nullopt;
+    rebuilt_[id] = stored ? *stored : Build(id, request.seed);
+    // A view's fingerprint would cost its whole query.
+    const bool narrow = is_much_read && !state.IsControl() && (stored || !unit.is_view);
     if (!narrow && !request.find_altered) return;
     const Damage measured = Measure(id, possible);
     if (measured.Any()) state.trial.altered[id] = measured;
@@ -127,38 +133,35 @@ void Replayer::Rebuild(UnitId id, const Damage& possible, State& state) {
 }
 
 bool Replayer::CompilesAsOnCleanData(const Unit& unit) {
-  try {
-    return unit.compile_queries &&
-           std::ranges::all_of(*unit.compile_queries, [&](const CompileQuery& query) {
-             return connection().Query(Prepare(unit, query.sql, 0)) == query.clean_answer;
-           });
-  } catch (const SqlError& error) {
-    if (error.kind() != SqlError::Kind::kRejected) throw;
-    return false;
-  }
+  bool is_same = false;
+  Refusal([&] {
+    is_same = unit.compile_queries &&
+              std::ranges::all_of(*unit.compile_queries, [&](const CompileQuery& query) {
+                return connection().Query(Prepare(unit, query.sql, 0)) == query.clean_answer;
+              });
+  });
+  return is_same;
 }
 
-// A fingerprint costs about as much as one test, and a view's costs the view's whole query.
-bool Replayer::IsWorthNarrowing(UnitId id, const State& state) const {
+// Whether its readers cost more than a fingerprint, which costs about as much as one test.
+bool Replayer::IsMuchRead(UnitId id, const State& state) const {
   int saving = 0;
   for (const UnitId child : pipeline_[id].children) {
     const Unit& reader = pipeline_[child];
     if (!state.InScope(child) || !pipeline_.Flow(child, state.damages).Any()) continue;
     saving += reader.IsModel() || !reader.needs_dbt.empty() ? 3 : reader.is_green ? 1 : 0;
   }
-  return saving > 1 && !pipeline_[id].is_view;
+  return saving > 1;
 }
 
 Damage Replayer::Measure(UnitId id, const Damage& possible) {
   const Unit& unit = pipeline_[id];
-  try {
-    const Fingerprint& clean = clean_.Of(unit, engine_, connection());
-    return Narrow(possible, clean,
-                  TakeFingerprint(engine_, connection(), rebuilt_.at(id), unit.columns));
-  } catch (const SqlError& error) {
-    if (error.kind() != SqlError::Kind::kRejected) throw;
-    return {.rows = true};  // Its columns are not what they were, or one cannot be computed.
-  }
+  Damage damage{.rows = true};  // If its columns are not what they were, or one cannot be computed.
+  Refusal([&] {
+    damage = Narrow(possible, clean_.Of(unit, engine_, connection()),
+                    TakeFingerprint(engine_, connection(), rebuilt_.at(id), unit.columns));
+  });
+  return damage;
 }
 
 std::string Replayer::Prepare(const Unit& unit, const SqlTemplate& sql, double seed) {
@@ -180,6 +183,18 @@ std::string Replayer::Build(UnitId model, double seed) {
     }
   }
   return relation;
+}
+
+std::optional<std::string> Replayer::Store(UnitId view, double seed) {
+  constexpr std::int64_t kMostRows = 500'000;
+  const Unit& unit = pipeline_[view];
+  const std::string rows =
+      fmt::format("select * from (\n{}\n) limit {}", Prepare(unit, unit.sql, seed), kMostRows);
+  std::string table;
+  if (Refusal([&] { table = scratch_->Put(unit.place, rows, false); }) ||
+      connection().QueryCount("select count(*) from " + table) == kMostRows)
+    return std::nullopt;
+  return table;
 }
 
 TestStatus Replayer::Test(UnitId test, double seed) {

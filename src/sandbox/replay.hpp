@@ -38,6 +38,9 @@ class Replayer {
   /// SqlError if the engine refuses them.
   std::string Build(UnitId model, double seed);
   TestStatus Test(UnitId test, double seed);
+  /// A view's rows as a table. nullopt if they are too many, or if some value cannot be computed:
+  /// a view fails only those who read that value.
+  std::optional<std::string> Store(UnitId view, double seed);
 
   Scratch& scratch() { return *scratch_; }
   warehouse::Connection& connection() { return scratch_->connection(); }
@@ -49,7 +52,7 @@ class Replayer {
   void Apply(const Edit& edit, State& state);
   void Rebuild(UnitId id, const Damage& possible, State& state);
   bool CompilesAsOnCleanData(const Unit& unit);
-  bool IsWorthNarrowing(UnitId id, const State& state) const;
+  bool IsMuchRead(UnitId id, const State& state) const;
   Damage Measure(UnitId id, const Damage& possible);
   std::string Prepare(const Unit& unit, const SqlTemplate& sql, double seed);
 

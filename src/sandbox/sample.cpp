@@ -5,6 +5,7 @@
 #include "core/interrupt.hpp"
 #include "core/text.hpp"
 #include "sandbox/dependence.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::sandbox {
 namespace {
@@ -19,7 +20,8 @@ Pipeline Outline(Pipeline pipeline, Host& host, const warehouse::Engine& engine,
                  const fs::path& lineage_cache) {
   for (Unit& unit : pipeline.units) {
     if (unit.IsTest()) continue;
-    try {
+    // It is then left whole, and whoever loads it says what is wrong.
+    warehouse::Refusal([&] {
       if (unit.built.empty()) {
         const std::string sql = unit.sql.Render([&](UnitId id) { return pipeline[id].built; });
         unit.built = scratch.Put(unit.place, sql, true);
@@ -27,10 +29,7 @@ Pipeline Outline(Pipeline pipeline, Host& host, const warehouse::Engine& engine,
       unit.columns = engine.Describe(scratch.connection(), unit.built);
       if (unit.IsInput())
         unit.rows = scratch.connection().QueryCount("select count(*) from " + unit.built);
-    } catch (const warehouse::SqlError& error) {
-      // It is then left whole, and whoever loads it says what is wrong.
-      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
-    }
+    });
   }
   TraceColumns(pipeline, host, engine.name(), lineage_cache);
   return pipeline;

@@ -3,11 +3,13 @@
 #include "core/clock.hpp"
 #include "core/hash.hpp"
 #include "sandbox/clean_data.hpp"
+#include "sandbox/cost.hpp"
 #include "sandbox/dbt_build.hpp"
 #include "sandbox/dependence.hpp"
 #include "sandbox/discover.hpp"
 #include "sandbox/limits_of_replay.hpp"
 #include "sandbox/sample.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::sandbox {
 namespace {
@@ -19,12 +21,9 @@ Catalog CatalogOf(const warehouse::Engine& engine, warehouse::Connection& connec
           .at(0);
   return {here[0].value_or(""), here[1].value_or(""),
           [&](const std::string& relation) {
-            try {
-              return !engine.Describe(connection, relation).empty();
-            } catch (const warehouse::SqlError& error) {
-              if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
-              return false;
-            }
+            warehouse::Columns columns;
+            warehouse::Refusal([&] { columns = engine.Describe(connection, relation); });
+            return !columns.empty();
           },
           [&](const QualifiedName& name) { return site.Relocated(name); }, &engine};
 }
@@ -78,6 +77,8 @@ bool Sandbox::Load() {
                 options_.state_dir / "sandbox-lineage.json");
   }
   LoadInputs(pipeline_, engine_, shared_->scratch(), options_.number_by_position);
+  if (options_.sample_rows == 0)
+    RefuseIfTooSlow(pipeline_, baseline_.results, options_.threads, options_.most_hours);
 
   Json& notes = baseline_.notes;
   if (!notes.contains("routines")) notes["routines"] = site_->DigestOfRoutines(connection);

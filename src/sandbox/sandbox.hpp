@@ -16,6 +16,7 @@ struct Options {
   double timeout_seconds = 10;      ///< The least that a statement is given.
   std::string memory_limit;
   std::int64_t sample_rows = 0;  ///< See SliceInputs. 0 takes every row.
+  double most_hours = 2;         ///< See RefuseIfTooSlow.
 };
 
 /// A private copy of a project and its data, built once by dbt, on which changes can be tried.

@@ -6,6 +6,7 @@
 #include "sandbox/relocate.hpp"
 #include "sandbox/server_scratch.hpp"
 #include "sandbox/server_writes.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::sandbox {
 namespace {
@@ -180,12 +181,10 @@ class ServerSite : public Site {
 
   static void PassOn(warehouse::Connection& connection, const std::string& name,
                      const std::string& original) {
-    try {
+    // A table that is missing is missing here too, and dbt reports it on the nodes that read it.
+    warehouse::Refusal([&] {
       connection.Execute(fmt::format("create view {} as select * from {}", name, original));
-    } catch (const warehouse::SqlError& error) {
-      // A table that is missing is missing here too, and dbt reports it on the nodes that read it.
-      if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
-    }
+    });
   }
 
   // Creates a scratch schema for each of the project's. Sources move too if their schema is one of

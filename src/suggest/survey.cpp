@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "hunt/masking.hpp"
 #include "sandbox/dependence.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::suggest {
 namespace {
@@ -96,15 +97,15 @@ std::set<sandbox::ColumnId> TestedOrigins(const Pipeline& pipeline) {
 bool NeedsQuotes(warehouse::Connection& connection, const Unit& unit, const std::string& name) {
   const auto is_plain = [](char c) { return c == '_' || (c > 0 && std::isalnum(c) != 0); };
   if (!std::ranges::all_of(name, is_plain) || (name[0] >= '0' && name[0] <= '9')) return true;
-  try {
-    return connection.QueryCount(fmt::format(
-               "select count(*) from (select {0} from {1} limit 1) t where cast({2} as varchar) is "
-               "distinct from cast({0} as varchar)",
-               warehouse::Quote(name), unit.clean, name)) > 0;
-  } catch (const warehouse::SqlError& error) {
-    if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
-    return true;
-  }
+  bool differs = true;
+  warehouse::Refusal([&] {
+    differs =
+        connection.QueryCount(fmt::format(
+            "select count(*) from (select {0} from {1} limit 1) t where cast({2} as varchar) is "
+            "distinct from cast({0} as varchar)",
+            warehouse::Quote(name), unit.clean, name)) > 0;
+  });
+  return differs;
 }
 
 void MeasureValues(warehouse::Connection& connection, const Unit& unit, SubjectColumn& column) {
@@ -169,17 +170,15 @@ class SubjectSurvey {
       SubjectColumn column{.position = at,
                            .origin = sandbox::OriginOf(pipeline_, {unit.id, name}),
                            .is_masked = IsMasked(id, name)};
-      try {
+      // A view may hold a column that cannot be computed.
+      warehouse::Refusal([&] {
         column.facts = faults::Survey(connection, table, unit.columns[at]);
         column.facts.is_joined = column.origin && joined_.contains(*column.origin);
         column.is_tested = column.origin && tested_.contains(*column.origin);
         column.needs_quotes = NeedsQuotes(connection, unit, name);
         if (!column.is_masked && column.facts.present > 0) MeasureValues(connection, unit, column);
         subject.columns.push_back(std::move(column));
-      } catch (const warehouse::SqlError& error) {
-        // A view may hold a column that cannot be computed.
-        if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
-      }
+      });
     }
     return subject;
   }

@@ -3,6 +3,7 @@
 #include "core/interrupt.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "warehouse/refusal.hpp"
 
 namespace firedamp::suggest {
 namespace {
@@ -15,13 +16,12 @@ std::optional<bool> Fails(const Candidate& candidate, sandbox::Replayer& replaye
     if (subject != nullptr)
       sql = ReplaceAll(sql, "{{ " + subject->call + " }}", replayer.RelationOf(subject->unit));
   }
-  try {
-    return replayer.connection().QueryCount(fmt::format("select count(*) from (\n{}\n) t", sql)) >
-           0;
-  } catch (const warehouse::SqlError& error) {
-    if (error.kind() != warehouse::SqlError::Kind::kRejected) throw;
-    return std::nullopt;
-  }
+  std::optional<bool> fires;
+  warehouse::Refusal([&] {
+    fires =
+        replayer.connection().QueryCount(fmt::format("select count(*) from (\n{}\n) t", sql)) > 0;
+  });
+  return fires;
 }
 
 bool CanSee(const Subject* subject, const SubjectColumn* column, const sandbox::Damages& damages) {

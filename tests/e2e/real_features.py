@@ -73,6 +73,11 @@ def write(root):
                 {{{{ config(materialized='external', location='{exports}/exported.parquet') }}}}
                 select v from {{{{ ref('direct') }}}}
                 """,
+            "models/templated.sql": """
+                {{ config(materialized='external',
+                          location="{{ var('exports') }}/{{ this.name }}.parquet") }}
+                select v from {{ ref('direct') }}
+                """,
             "models/orders.sql": """
                 {{ config(materialized='incremental', full_refresh=false,
                           post_hook="copy {{ this }} to '{{ var('exports') }}/orders.csv'") }}
@@ -90,7 +95,17 @@ def write(root):
             "models/promised.sql": "select v from {{ source('attached', 'far') }}",
             "models/off.sql": "{{ config(enabled=false) }} select 1 as v",
             "models/schema.yml": not_null(
-                "models", ["from_seed", "passing", "select", "direct", "exported", "orders", "off"]
+                "models",
+                [
+                    "from_seed",
+                    "passing",
+                    "select",
+                    "direct",
+                    "exported",
+                    "templated",
+                    "orders",
+                    "off",
+                ],
             ).replace("name: off", "name: 'off'")
             + """\
   - name: latest

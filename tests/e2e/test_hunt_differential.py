@@ -34,7 +34,7 @@ def test_replay_gives_the_verdicts_of_dbt(reports):
 
 def test_the_damage_travels_through_each_feature(reports):
     assert outcomes(reports[0]) == {
-        "direct": ("KILLED", ["not_null_direct_v", "not_null_exported_v"]),
+        "direct": ("KILLED", ["not_null_direct_v", "not_null_exported_v", "not_null_templated_v"]),
         "far": ("BROKE-THE-RUN", []),
         "orders": ("KILLED", ["not_null_latest_v2_v", "not_null_orders_v"]),
         "part": (

@@ -1,4 +1,4 @@
-"""The Jinja that dbt allows in profiles.yml and dbt_project.yml."""
+"""The Jinja that dbt allows in profiles.yml, dbt_project.yml and a model's location."""
 
 import ast
 import datetime
@@ -24,7 +24,7 @@ def _lookup(values: Any, complaint: str) -> Any:
     return find
 
 
-def render(value: Any, variables: dict[str, Any], where: str) -> Any:
+def render(value: Any, variables: dict[str, Any], where: str, names: Any = None) -> Any:
     jinja = SandboxedEnvironment(extensions=["jinja2.ext.do"])
     jinja.filters.update(dict.fromkeys(["as_bool", "as_number", "as_native", "as_text"], str))
     jinja.globals.update(
@@ -42,7 +42,7 @@ def render(value: Any, variables: dict[str, Any], where: str) -> Any:
             return [walk(member) for member in item]
         if not isinstance(item, str):
             return item
-        text = jinja.from_string(item).render()
+        text = jinja.from_string(item).render(names or {})
         if not _NATIVE.search(item):
             return text
         try:

@@ -1,0 +1,91 @@
+#include "hunt/attempts.hpp"
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+
+namespace firedamp::hunt {
+namespace {
+
+using sandbox::UnitId;
+
+constexpr double kPatience = 0.2;  // Attempts are many, and some multiply rows without end.
+
+std::uint64_t KeyOf(const Attempt& attempt) {
+  std::string all;
+  for (const sandbox::Edit& edit : attempt.edits)
+    all += fmt::format("{} {}\n", edit.unit, Join(edit.select.texts, " "));
+  return Hash64(all);
+}
+
+}  // namespace
+
+Attempts::Attempts(sandbox::Sandbox& sandbox, const std::vector<UnitId>& tests)
+    : sandbox_(sandbox) {
+  for (const UnitId test : tests) {
+    quarries_[test] = {AimAt(sandbox.pipeline(), test), sandbox.pipeline().Upstream({test})};
+    answers_[test];
+  }
+}
+
+// It must add no model to the rebuild, be spared one, and be likely to ask for this attempt itself.
+bool Attempts::MayRideAlong(UnitId test, UnitId leader, const Attempt& attempt) const {
+  const sandbox::Pipeline& pipeline = sandbox_.pipeline();
+  const sandbox::Unit& unit = pipeline[test];
+  const std::set<UnitId>& rebuilt = quarries_.at(leader).upstream;
+  if (!unit.needs_dbt.empty() || unit.follows_chance || Has(unit.parents, attempt.unit) ||
+      !std::ranges::all_of(unit.parents, [&](UnitId id) { return rebuilt.contains(id); }))
+    return false;
+  const auto columns = AimOf(test).find(attempt.unit);
+  if (columns == AimOf(test).end()) return false;
+  const auto column = pipeline[attempt.unit].ColumnAt(attempt.column);
+  return !column || columns->second.contains(*column);
+}
+
+Experiment Attempts::PartFor(UnitId test, Experiment experiment) const {
+  const auto is_outside = [&](UnitId id) { return !quarries_.at(test).upstream.contains(id); };
+  std::erase_if(experiment.trial.fired, is_outside);
+  std::erase_if(experiment.unstable, is_outside);
+  std::erase_if(experiment.trial.errors,
+                [&](const auto& error) { return is_outside(error.first); });
+  return experiment;
+}
+
+Experiment Attempts::Run(int worker, UnitId test, const Attempt& attempt) {
+  const std::uint64_t key = KeyOf(attempt);
+  const std::set<UnitId>& upstream = quarries_.at(test).upstream;
+  std::set<UnitId> asking = {test};
+  {
+    const std::lock_guard lock(mutex_);
+    if (answers_.at(test).contains(key)) return answers_.at(test).at(key);
+    for (const auto& [other, known] : answers_) {
+      if (!known.contains(key) && MayRideAlong(other, test, attempt)) asking.insert(other);
+    }
+  }
+  sandbox::Request request{.edits = attempt.edits, .scope = upstream, .patience = kPatience};
+  request.scope->insert(asking.begin(), asking.end());
+  Experiment experiment = RunExperiment(sandbox_, worker, request, false);
+  if (experiment.trial.timed_out && !upstream.contains(*experiment.trial.timed_out)) {
+    request.scope = upstream;
+    asking = {test};
+    experiment = RunExperiment(sandbox_, worker, request, false);
+  }
+  // A trial that was cut short is an answer only for the tests behind the place where it stopped.
+  const auto is_answered = [&](UnitId id) {
+    const auto is_behind = [&](const std::optional<UnitId>& stop) {
+      return !stop || quarries_.at(id).upstream.contains(*stop);
+    };
+    return is_behind(experiment.trial.timed_out) && is_behind(experiment.trial.needs_dbt);
+  };
+  const std::lock_guard lock(mutex_);
+  for (const UnitId id : asking) {
+    if (answers_.contains(id) && is_answered(id)) answers_[id][key] = PartFor(id, experiment);
+  }
+  return PartFor(test, std::move(experiment));
+}
+
+void Attempts::Finish(UnitId test) {
+  const std::lock_guard lock(mutex_);
+  answers_.erase(test);
+}
+
+}  // namespace firedamp::hunt

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <mutex>
+
+#include "hunt/aim.hpp"
+#include "hunt/experiment.hpp"
+
+namespace firedamp::hunt {
+
+/// Damage made to fire one test.
+struct Attempt {
+  enum class Kind { kLostRows, kRepeatedRows, kNull, kValue };
+
+  Kind kind;
+  std::string label;  ///< The same for the same kind of damage, whatever the table.
+  sandbox::UnitId unit;
+  std::string column;  ///< Empty unless it changes just one.
+  std::string story;
+  std::vector<sandbox::Edit> edits;
+};
+
+/// Runs the attempts on a set of tests, for all workers. Tests on one model mostly ask for the same
+/// attempts, so a rebuild for one of them answers the others too. A test gets the same answer as
+/// it would alone.
+class Attempts {
+ public:
+  Attempts(sandbox::Sandbox& sandbox, const std::vector<sandbox::UnitId>& tests);
+
+  sandbox::Sandbox& sandbox() { return sandbox_; }
+  const Aim& AimOf(sandbox::UnitId test) const { return quarries_.at(test).aim; }
+
+  /// What happens in the test, and upstream of it.
+  Experiment Run(int worker, sandbox::UnitId test, const Attempt& attempt);
+
+  /// No more attempts will be asked for.
+  void Finish(sandbox::UnitId test);
+
+ private:
+  struct Quarry {
+    Aim aim;
+    std::set<sandbox::UnitId> upstream;
+  };
+
+  bool MayRideAlong(sandbox::UnitId test, sandbox::UnitId leader, const Attempt& attempt) const;
+  Experiment PartFor(sandbox::UnitId test, Experiment experiment) const;
+
+  sandbox::Sandbox& sandbox_;
+  std::map<sandbox::UnitId, Quarry> quarries_;
+  std::mutex mutex_;
+  /// For each unfinished test, by a digest of the edits.
+  std::map<sandbox::UnitId, std::map<std::uint64_t, Experiment>> answers_;
+};
+
+}  // namespace firedamp::hunt
