@@ -27,6 +27,18 @@ bool IsClosed(const Guard& guard, Attempt::Kind kind) {
          HasWord(tokens, {"lower", "upper", "trim", "<", ">", "=", "in"});
 }
 
+// A CASE settles which values there can be, whatever fed its conditions. With a constant for its
+// ELSE, it rules out NULL too.
+bool Settles(const Guard& guard, Attempt::Kind kind) {
+  const Tokens tokens = warehouse::Tokenize(guard.text);
+  if (tokens.empty() || !tokens[0].Is("case")) return false;
+  return kind == Attempt::Kind::kValue ||
+         std::ranges::adjacent_find(tokens, [](const Token& word, const Token& next) {
+           return word.Is("else") &&
+                  (next.kind == Token::Kind::kString || next.kind == Token::Kind::kNumber);
+         }) != tokens.end();
+}
+
 // How well a guard explains it: 0 not at all.
 int Fit(const Guard& guard, Attempt::Kind kind, const std::set<std::string>& tested,
         const lineage::ColumnSet& sources) {
@@ -44,8 +56,7 @@ int Fit(const Guard& guard, Attempt::Kind kind, const std::set<std::string>& tes
       return carries && kind == Attempt::Kind::kNull ? 9 : 0;
     case Guard::Kind::kExpression:
       if (!carries || repeats || !IsClosed(guard, kind)) return 0;
-      // A CASE settles which values there can be, whatever fed its conditions.
-      return kind == Attempt::Kind::kValue && Lower(guard.text).starts_with("case ") ? 8 : 4;
+      return Settles(guard, kind) ? 8 : 4;
     case Guard::Kind::kFilter:
       return reads ? (repeats ? 3 : 8) : 0;
     case Guard::Kind::kInnerJoin:

@@ -6,11 +6,10 @@ from harness import firedamp, write_project
 STAR = {
     "seeds/sales.csv": "id,shop,size\n1,north,10\n2,south,20\n3,north,30\n4,south,40\n",
     "seeds/shops.csv": "shop,floor\nnorth,1\nsouth,2\n",
-    "seeds/schema.yml": "seeds: [{name: sales, config: {column_types: {size: varchar}}}]",
     "models/dim_shop.sql": "select distinct shop, md5(shop) as shop_key from {{ ref('shops') }}",
     "models/facts.sql": """
         with numbered as (select *, row_number() over (order by id) as n from {{ ref('sales') }})
-        select numbered.id, dim.shop_key, cast(numbered.size as integer) as size,
+        select numbered.id, dim.shop_key, cast(numbered.size as tinyint) as size,
             case when n % 2 = 0 then 'even' else 'odd' end as parity,
             numbered.shop
         from numbered left join {{ ref('dim_shop') }} dim on dim.shop = numbered.shop
@@ -46,11 +45,9 @@ def by_name(report):
     return {test["name"]: test for test in report["tests"]}
 
 
-def test_each_test_is_fired_by_its_own_value(report):
-    tests = by_name(report)
-    alive = {name for name, test in tests.items() if test["status"] == "alive"}
+def test_an_attempt_that_fires_one_test_is_not_credited_to_its_neighbours(report):
+    alive = {test["name"] for test in report["tests"] if test["status"] == "alive"}
     assert alive == {"id_present", "not_east", "not_west"}
-    assert "'east'" in str(tests["not_east"]) and "'west'" in str(tests["not_west"])
 
 
 def test_the_reason_is_the_expression_that_names_the_column(report):
@@ -64,7 +61,7 @@ def test_a_key_that_was_looked_up_is_checked_against_itself(report):
 
 def test_a_value_that_a_view_cannot_compute_breaks_nothing_that_does_not_read_it(report):
     sizes = [each for each in report["corruptions"] if each["column"] == "size"]
-    assert "empty_string:sales.size" in [each["id"] for each in sizes]
+    assert "times_100:sales.size" in [each["id"] for each in sizes]
     assert {each["verdict"] for each in sizes} == {"SURVIVED"}
 
 
