@@ -51,8 +51,7 @@ void ReadShard(const std::string& text, hunt::Options& options) {
 }
 
 hunt::Options ForHunt(const HuntOptions& options) {
-  hunt::Options result{.catalogue = options.catalogue == "classic" ? faults::Catalogue::kClassic
-                                                                   : faults::Catalogue::kFull,
+  hunt::Options result{.catalogue = faults::CatalogueNamed(options.catalogue),
                        .through_dbt = options.executor == "dbt",
                        .prune = !options.no_prune,
                        .limit = options.limit,

@@ -15,9 +15,7 @@ namespace {
 
 // Any column may then be a copy of a masked one.
 report::Masked MaskWithoutLineage(const config::Config& config) {
-  const auto masks = [](const auto& entry) { return entry.second.contains("mask"); };
-  const bool any = !config.defaults.mask.empty() || std::ranges::any_of(config.nodes, masks);
-  return any ? report::Masked::kSinceTheCheck : report::Masked::kNo;
+  return config.MasksAnything() ? report::Masked::kSinceTheCheck : report::Masked::kNo;
 }
 
 std::vector<Json> IncidentViews(const Json& check) {

@@ -15,8 +15,7 @@ constexpr int kSuggestFormat = 1;
 
 Outcome Suggest(Session& session, const SuggestOptions& options) {
   const config::Config config = config::Load(session.host(), session.project().root);
-  const hunt::Options how{.catalogue = options.catalogue == "classic" ? faults::Catalogue::kClassic
-                                                                      : faults::Catalogue::kFull,
+  const hunt::Options how{.catalogue = faults::CatalogueNamed(options.catalogue),
                           .dbt_minutes = options.dbt_minutes};
   const std::string files_digest = FilesDigest(session);
   HuntingGround ground(session, options.sandbox, how.catalogue);

@@ -124,14 +124,11 @@ store::Run Watch::LatestRun() {
 }
 
 std::string Watch::Disclosable(const std::string& message) {
-  const bool masks = !config_.defaults.mask.empty() ||
-                     std::any_of(config_.nodes.begin(), config_.nodes.end(),
-                                 [](const auto& entry) { return entry.second.contains("mask"); });
   const std::string line = OneLine(
       dbt::Redact(message.substr(0, message.find('\n')), session_.profile().Secrets()), 300);
-  return masks ? line.substr(0, line.find(':')) +
-                     " (the rest is withheld, as it may quote a masked value)"
-               : line;
+  return config_.MasksAnything() ? line.substr(0, line.find(':')) +
+                                       " (the rest is withheld, as it may quote a masked value)"
+                                 : line;
 }
 
 }  // namespace firedamp::app

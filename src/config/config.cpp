@@ -138,6 +138,12 @@ bool Config::Watches(const Names& names) const {
          std::none_of(exclude.begin(), exclude.end(), matches);
 }
 
+bool Config::MasksAnything() const {
+  return !defaults.mask.empty() || std::ranges::any_of(nodes, [](const auto& entry) {
+    return entry.second.contains("mask");
+  });
+}
+
 NodeSettings Config::For(const Names& names) const {
   NodeSettings settings = defaults;
   for (const auto& [glob, value] : nodes) {

@@ -83,6 +83,7 @@ struct Config {
   std::optional<double> min_score;
 
   bool Watches(const Names& names) const;
+  bool MasksAnything() const;
   NodeSettings For(const Names& names) const;
 };
 

@@ -14,6 +14,10 @@ inline constexpr int kCatalogueVersion = 1;
 
 enum class Catalogue { kClassic, kFull };
 
+inline Catalogue CatalogueNamed(std::string_view name) {
+  return name == "classic" ? Catalogue::kClassic : Catalogue::kFull;
+}
+
 /// One named piece of damage to one table.
 struct Corruption {
   std::string name;

@@ -1,26 +1,10 @@
 """A hunt finds the same dead and live tests on every engine, and real dbt agrees."""
 
 import json
-import os
 
 import pytest
 from harness import firedamp
 from projects import PATIENT, write_traps
-
-# Showing that a test is dead takes up to a thousand statements, and each costs Trino a fifth of a
-# second. So there these wait for EVERY_TRAP=1.
-COSTLY = (
-    "no_blank_status",
-    "open_amount_present",
-    "open_status_known",
-    "order_id_present_when_never",
-    "totals_have_customer",
-)
-
-
-@pytest.fixture(scope="module")
-def left_out(warehouse):
-    return COSTLY if warehouse.name == "trino" and not os.environ.get("EVERY_TRAP") else ()
 
 
 @pytest.fixture(scope="module")
@@ -29,18 +13,16 @@ def traps(warehouse, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def hunt(traps, left_out):
-    options = ["--verify", "2", "--threads", "2", *(f"--exclude={name}" for name in left_out)]
-    result = firedamp("hunt", traps, "--json", *options, *PATIENT)
+def hunt(traps):
+    result = firedamp("hunt", traps, "--json", "--verify", "2", "--threads", "2", *PATIENT)
     assert result.code == 1, result.out + result.err
     return result.json
 
 
-def test_each_test_gets_its_expected_status_and_reason(traps, hunt, left_out):
+def test_each_test_gets_its_expected_status_and_reason(traps, hunt):
     expected = json.loads((traps / "expected.json").read_text())
     dead = {test["name"]: test["reason"]["kind"] for test in hunt["tests"] if test["reason"]}
-    kinds = {name: why.split(":")[0] for name, why in expected["dead"].items()}
-    assert dead == {name: kinds[name] for name in kinds if name not in left_out}
+    assert dead == {name: why.split(":")[0] for name, why in expected["dead"].items()}
     alive = {test["name"] for test in hunt["tests"] if test["status"] == "alive"}
     assert alive == set(expected["alive"])
 
