@@ -5,7 +5,7 @@ PACKAGES := g++ cmake ninja-build git python3-dev python3-venv libcli11-dev nloh
 CONFIGURE = cmake -G Ninja -DPython_EXECUTABLE=$(BIN)/python -DFIREDAMP_TESTS=ON --log-level=WARNING
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: demo test test-thorough install wheel packages dev format lint sanitize
+.PHONY: demo test test-thorough test-older install wheel packages dev format lint sanitize
 
 demo: install
 	$(BIN)/firedamp demo
@@ -19,6 +19,13 @@ test: install
 # Tests that start dbt many times over.
 test-thorough: install
 	$(BIN)/pytest -q -n auto --dist loadfile tests/thorough
+
+# The demo, or other TESTS, on an older DuckDB, which dbt then uses too.
+OLDER_DUCKDB ?= 1.5.6
+TESTS ?= tests/e2e/test_demo.py
+test-older: install
+	$(BIN)/pip install -q --no-deps --upgrade --target build/duckdb-$(OLDER_DUCKDB) duckdb==$(OLDER_DUCKDB)
+	PYTHONPATH=$(abspath build/duckdb-$(OLDER_DUCKDB)) $(BIN)/pytest -q $(TESTS)
 
 install: $(VENV)/.ready
 	$(BIN)/pip install -q --no-build-isolation --config-settings=build-dir=build/release \

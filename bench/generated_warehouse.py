@@ -21,9 +21,9 @@ class Usage:
         return f"{self.wall:.1f} s, {self.cpu:.1f} CPU-s, {self.megabytes:,.0f} MB"
 
 
-def timed(*command: object) -> Usage:
+def timed(*command: object, cwd: Path | None = None) -> Usage:
     started = time.monotonic()
-    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([str(part) for part in command], cwd=cwd, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         sys.exit(f"{command} failed")

@@ -1,6 +1,7 @@
 """Times hunts beside real dbt, in one run.
 
 python bench/hunt.py executors [PROJECT]   replay against --executor dbt, and a second hunt
+python bench/hunt.py peer PROJECT PROGRAM  a cold hunt against that deadcanary program
 python bench/hunt.py wide [--unpruned]     1,000 generated models against one dbt build
 python bench/hunt.py deep                  a generated source of 10 million rows
 """
@@ -24,7 +25,10 @@ TRAPS = Path(__file__).parent.parent / "tests/projects/traps"
 def timed(label, command, project):
     """Runs a command, and returns its wall time and its output."""
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    environment = os.environ | {"DO_NOT_TRACK": "1"}
+    environment = os.environ | {
+        "DO_NOT_TRACK": "1",
+        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+    }
     done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
     seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -71,6 +75,19 @@ def executors(folder, source=TRAPS):
     print(f"an unchanged project takes {again / build:.3f} of a dbt build")
 
 
+def peer(folder, source, program):
+    ours, theirs = (
+        shutil.copytree(source, folder / name, ignore=shutil.ignore_patterns(".firedamp"))
+        for name in ("ours", "theirs")
+    )
+    cold, _ = hunt("cold hunt", ours, "--catalogue", "classic")
+    dbt_build(theirs)  # It needs a built project.
+    seconds, output = timed("deadcanary", [program, "--json", "."], theirs)
+    print(
+        f"  {json.loads(output)['mutations_planned']} corruptions, {seconds / cold:.0f} times as long"
+    )
+
+
 def wide(folder, *flags):
     model = wide_project.write(folder)
     build = dbt_build(folder)
@@ -97,7 +114,7 @@ def deep(folder):
         for name, text in files.items():
             (project / name).parent.mkdir(parents=True, exist_ok=True)
             (project / name).write_text(text)
-        with duckdb.connect(project / "deep.duckdb") as database:
+        with duckdb.connect(project / "deep.duckdb", config={"memory_limit": "200MB"}) as database:
             database.execute(
                 "create table sales as select range as id, 'shop ' || range % 50 as shop,"
                 " date '2025-01-01' + (range % 365)::int as day,"
@@ -110,7 +127,7 @@ def deep(folder):
 
 
 if __name__ == "__main__":
-    benchmarks = {"executors": executors, "wide": wide, "deep": deep}
+    benchmarks = {"executors": executors, "peer": peer, "wide": wide, "deep": deep}
     if len(sys.argv) < 2 or sys.argv[1] not in benchmarks:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

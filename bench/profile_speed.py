@@ -1,15 +1,16 @@
-"""Times `firedamp profile` on generated taxi-like rows, beside draining the same Arrow stream."""
+"""Times `firedamp profile` on generated taxi-like rows, beside a drain and Upstrace."""
 
 import argparse
 import ctypes
 import json
+import multiprocessing
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import duckdb
-from generated_warehouse import FIREDAMP, timed, write_project
+from generated_warehouse import FIREDAMP, Usage, timed, write_project
 
 TRIPS = """
     create table trips as
@@ -53,22 +54,43 @@ def drain(database: str, sql: str) -> None:
         ctypes.CFUNCTYPE(None, pointer)(batch[8])(batch)
 
 
-def measure(root: Path, rows: int, memory_limit: str) -> None:
-    database = write_project(root, {"trips": None})
+def generate(database: Path, rows: int) -> None:
     with duckdb.connect(database) as connection:
         connection.execute(TRIPS.format(rows=rows, span=91 * 86400))
+
+
+def time_upstrace(program: str, database: Path) -> Usage:
+    settings = {
+        "dbt_project_dir": ".",
+        "warehouse": database.name,
+        "profile": {"partition_column": {"trips": "pickup_at"}},
+    }
+    (database.parent / "upstrace.yml").write_text(json.dumps(settings))
+    return timed(program, "profile", cwd=database.parent)
+
+
+def measure(root: Path, rows: int, memory_limit: str, upstrace: str | None) -> None:
+    database = write_project(root, {"trips": None})
+    # Elsewhere, because a child's peak memory starts from that of its parent.
+    generator = multiprocessing.Process(target=generate, args=(database, rows))
+    generator.start()
+    generator.join()
     plan = subprocess.check_output([*FIREDAMP, "profile", root, "--dry-run", "--json"])
     sql = json.loads(plan)["queries"][0]["sql"]
     drained = timed(sys.executable, __file__, "--drain", database, sql)
     profiled = timed(*FIREDAMP, "profile", root, "--quiet", "--memory-limit", memory_limit)
     print(f"{rows:,} rows\n  drain:   {drained}\n  profile: {profiled}")
     print(f"  {profiled.wall / drained.wall:.2f} times the drain's time", flush=True)
+    if upstrace:
+        theirs = time_upstrace(upstrace, database)
+        print(f"  upstrace: {theirs}, {theirs.wall / profiled.wall:.1f} times as long", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[9_500_000, 95_000_000])
     parser.add_argument("--memory-limit", default="1GB")
+    parser.add_argument("--upstrace", help="Its program, to time on the first size too")
     parser.add_argument("--keep", type=Path, help="Leave the projects in this folder")
     parser.add_argument("--drain", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -76,7 +98,8 @@ def main() -> None:
         return drain(*options.drain)
     with tempfile.TemporaryDirectory() as folder:
         for rows in options.rows:
-            measure(Path(options.keep or folder) / str(rows), rows, options.memory_limit)
+            upstrace = options.upstrace if rows == options.rows[0] else None
+            measure(Path(options.keep or folder) / str(rows), rows, options.memory_limit, upstrace)
 
 
 if __name__ == "__main__":

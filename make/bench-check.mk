@@ -1,8 +1,8 @@
 .PHONY: bench-profile bench-history bench-flights
 bench: bench-profile bench-history bench-flights
 
-bench-profile: install
-	$(BIN)/python bench/profile_speed.py
+bench-profile: install peers
+	$(BIN)/python bench/profile_speed.py --upstrace $(PEERS)/bin/upstrace
 
 bench-history: install
 	$(BIN)/python bench/history_size.py

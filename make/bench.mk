@@ -1,8 +1,15 @@
 # `make bench` runs every benchmark. Each make/bench-NAME.mk adds its own to it.
-.PHONY: bench bench-hunt
+.PHONY: bench bench-hunt peers
 bench: bench-hunt
 
-bench-hunt: install
+# The tools that Firedamp is timed beside, in an environment of their own.
+PEERS = $(abspath build/peers)
+peers:
+	python3 -m venv $(PEERS)
+	$(PEERS)/bin/pip install -q deadcanary==0.2.1 upstrace==0.2.0 'dbt-core<1.12' dbt-duckdb
+
+bench-hunt: install peers
 	$(BIN)/python bench/hunt.py executors $(PROJECT)
+	$(if $(PROJECT),$(BIN)/python bench/hunt.py peer $(PROJECT) $(PEERS)/bin/deadcanary)
 	$(BIN)/python bench/hunt.py wide --unpruned
 	$(BIN)/python bench/hunt.py deep

@@ -63,6 +63,7 @@ std::string Select(const Table& table, const Change& change) {
 sandbox::Edit EditOf(const Table& table, const Change& change) {
   sandbox::Edit edit{
       table.unit, {{Select(table, change)}}, {.rows = change.action != Action::kUpdate}};
+  if (change.action == Action::kAppend) edit.growth += change.copies;
   for (std::size_t at = 0; at < table.columns.size() && !edit.at_most.rows; ++at) {
     if (change.set.contains(table.columns[at].name)) edit.at_most.columns.insert(at);
   }

@@ -141,7 +141,7 @@ class CorruptionRun {
         job.outcome->unstable.insert(job.outcome->unstable.end(), unstable_.begin(),
                                      unstable_.end());
       // A busy machine can cause a time-out, so none is kept.
-      if (!experiment.trial.timed_out) memo_.Keep(job.key, ToJson(*job.outcome));
+      if (!experiment.trial.ran_out_of_time) memo_.Keep(job.key, ToJson(*job.outcome));
     } catch (const warehouse::SqlError& error) {
       ThrowIfInterrupted();
       sandbox_.replayer(worker).connection().Execute("select 1");  // If it is gone, the hunt ends.

@@ -65,10 +65,14 @@ Outcome OutcomeOf(const sandbox::Pipeline& pipeline, const Experiment& experimen
     outcome.detail = std::move(detail);
     return outcome;
   };
-  if (trial.timed_out)
-    return conclude(Verdict::kTimedOut, experiment.through_dbt
-                                            ? "dbt was stopped"
-                                            : pipeline[*trial.timed_out].name + " was cancelled");
+  if (trial.timed_out && experiment.through_dbt)
+    return conclude(Verdict::kTimedOut, "dbt was stopped");
+  if (trial.timed_out) {
+    return conclude(
+        Verdict::kTimedOut,
+        pipeline[*trial.timed_out].name +
+            (trial.ran_out_of_time ? " was cancelled" : " was stopped, as its rows multiplied"));
+  }
   if (!trial.refused.empty())
     return conclude(Verdict::kNoOp, "the column cannot hold such a value");
   if (!trial.changed) return conclude(Verdict::kNoOp, "no row changed");

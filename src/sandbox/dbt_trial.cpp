@@ -76,6 +76,7 @@ void DbtTrials::BuildAndTest(const std::set<UnitId>& exposed, Trial& trial) {
     dbt::Run run = runner.Invoke(arguments, timeout_seconds_);
     if (run.timed_out) {
       trial.timed_out = exposed.empty() ? 0 : *exposed.begin();
+      trial.ran_out_of_time = true;
       return;
     }
     site_.RefuseOutage(run);

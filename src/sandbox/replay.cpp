@@ -1,5 +1,7 @@
 #include "sandbox/replay.hpp"
 
+#include <cmath>
+
 #include "core/interrupt.hpp"
 #include "core/text.hpp"
 #include "warehouse/refusal.hpp"
@@ -8,6 +10,18 @@ namespace firedamp::sandbox {
 
 using warehouse::Refusal;
 using warehouse::SqlError;
+
+namespace {
+
+struct TooManyRows : SqlError {
+  TooManyRows() : SqlError(Kind::kCancelled, "It has too many rows.") {}
+};
+
+std::string Limited(const std::string& select, std::int64_t rows) {
+  return fmt::format("select * from (\n{}\n) limited limit {}", select, rows);
+}
+
+}  // namespace
 
 const Fingerprint& CleanFingerprints::Of(const Unit& unit, const warehouse::Engine& engine,
                                          warehouse::Connection& connection) {
@@ -25,6 +39,7 @@ struct Replayer::State {
   Trial trial;
   Damages damages;
   std::set<UnitId> unbuilt;  // These failed, or lie downstream of one that did.
+  double growth = 1;         // The most by which an edit has multiplied a table's rows.
 
   bool InScope(UnitId id) const { return !request.scope || request.scope->contains(id); }
   bool IsControl() const { return request.edits.empty(); }
@@ -64,6 +79,7 @@ Trial Replayer::Run(const Request& request) {
       state.unbuilt.insert(id);
       if (error.kind() == SqlError::Kind::kCancelled) {
         state.trial.timed_out = state.trial.timed_out.value_or(id);
+        state.trial.ran_out_of_time |= dynamic_cast<const TooManyRows*>(&error) == nullptr;
       } else {
         state.trial.errors[id] = error.what();
       }
@@ -104,6 +120,7 @@ void Replayer::Apply(const Edit& edit, State& state) {
   }
   const Damage damage = Measure(edit.unit, edit.at_most);
   state.damages[edit.unit] = damage;
+  state.growth = std::max(state.growth, edit.growth);
   state.trial.changed |= damage.Any();
   if (damage.Any() && unit.IsInput() && !unit.needs_dbt.empty()) state.trial.needs_dbt = edit.unit;
 }
@@ -122,7 +139,7 @@ void Replayer::Rebuild(UnitId id, const Damage& possible, State& state) {
     const bool is_much_read = request.prune && IsMuchRead(id, state);
     const std::optional<std::string> stored =
         is_much_read && unit.is_stored ? Store(id, request.seed) : std::nullopt;
-    rebuilt_[id] = stored ? *stored : Build(id, request.seed);
+    rebuilt_[id] = stored ? *stored : Build(id, request.seed, MostRows(unit, possible, state));
     // A view's fingerprint would cost its whole query.
     const bool narrow = is_much_read && !state.IsControl() && (stored || !unit.is_view);
     if (!narrow && !request.find_altered) return;
@@ -130,6 +147,21 @@ void Replayer::Rebuild(UnitId id, const Damage& possible, State& state) {
     if (measured.Any()) state.trial.altered[id] = measured;
     if (narrow) state.damages[id] = measured;
   }
+}
+
+// One repeated key is squared by each join of a table with its own descendant, and would fill the
+// memory long before the time was up. 0 is no limit.
+std::int64_t Replayer::MostRows(const Unit& model, const Damage& possible,
+                                const State& state) const {
+  constexpr double kAlwaysAllowed = 1'000'000;
+  constexpr double kSwellingAllowed = 100;
+  const auto is_rebuilt_view = [&](UnitId id) {
+    return pipeline_[id].is_view && rebuilt_.contains(id);
+  };
+  const bool may_swell =
+      !model.lineage.shaping.empty() || std::ranges::any_of(model.parents, is_rebuilt_view);
+  if (model.is_view || !possible.rows || !may_swell) return 0;
+  return std::llround(std::max(kAlwaysAllowed, kSwellingAllowed * state.growth * model.rows));
 }
 
 bool Replayer::CompilesAsOnCleanData(const Unit& unit) {
@@ -173,9 +205,13 @@ std::string Replayer::Prepare(const Unit& unit, const SqlTemplate& sql, double s
   return sql.Render([this](UnitId parent) { return RelationOf(parent); });
 }
 
-std::string Replayer::Build(UnitId model, double seed) {
+std::string Replayer::Build(UnitId model, double seed, std::int64_t most_rows) {
   const Unit& unit = pipeline_[model];
-  std::string relation = scratch_->Put(unit.place, Prepare(unit, unit.sql, seed), unit.is_view);
+  const std::string sql = Prepare(unit, unit.sql, seed);
+  std::string relation =
+      scratch_->Put(unit.place, most_rows > 0 ? Limited(sql, most_rows) : sql, unit.is_view);
+  if (most_rows > 0 && connection().QueryCount("select count(*) from " + relation) == most_rows)
+    throw TooManyRows();
   for (const Constraint& rule : unit.constraints) {
     if (!connection().Query(rule.before_table + relation + rule.after_table).empty()) {
       throw SqlError(SqlError::Kind::kRejected,
@@ -188,8 +224,7 @@ std::string Replayer::Build(UnitId model, double seed) {
 std::optional<std::string> Replayer::Store(UnitId view, double seed) {
   constexpr std::int64_t kMostRows = 500'000;
   const Unit& unit = pipeline_[view];
-  const std::string rows =
-      fmt::format("select * from (\n{}\n) limit {}", Prepare(unit, unit.sql, seed), kMostRows);
+  const std::string rows = Limited(Prepare(unit, unit.sql, seed), kMostRows);
   std::string table;
   if (Refusal([&] { table = scratch_->Put(unit.place, rows, false); }) ||
       connection().QueryCount("select count(*) from " + table) == kMostRows)

@@ -36,7 +36,7 @@ class Replayer {
 
   /// The steps of a run, for building the clean data. They read the parents' RelationOf, and throw
   /// SqlError if the engine refuses them.
-  std::string Build(UnitId model, double seed);
+  std::string Build(UnitId model, double seed, std::int64_t most_rows = 0);
   TestStatus Test(UnitId test, double seed);
   /// A view's rows as a table. nullopt if they are too many, or if some value cannot be computed:
   /// a view fails only those who read that value.
@@ -51,6 +51,7 @@ class Replayer {
   void Step(UnitId id, State& state);
   void Apply(const Edit& edit, State& state);
   void Rebuild(UnitId id, const Damage& possible, State& state);
+  std::int64_t MostRows(const Unit& model, const Damage& possible, const State& state) const;
   bool CompilesAsOnCleanData(const Unit& unit);
   bool IsMuchRead(UnitId id, const State& state) const;
   Damage Measure(UnitId id, const Damage& possible);

@@ -15,6 +15,7 @@ struct Edit {
   UnitId unit;
   SqlTemplate select;
   Damage at_most = {.rows = true};
+  double growth = 1;  ///< The most by which it multiplies the rows.
 };
 
 /// One experiment. Each starts from the clean data.
@@ -38,7 +39,8 @@ struct Trial {
   bool undone = false;     ///< After the rebuild, the edit was no longer there.
   std::set<UnitId> fired;  ///< Green tests that now warn or fail, on freshly built data.
   std::map<UnitId, std::string> errors;
-  std::optional<UnitId> timed_out;
+  std::optional<UnitId> timed_out;  ///< The first that was stopped, for its time or for its rows.
+  bool ran_out_of_time = false;     ///< Unlike too many rows, that may not happen again.
   /// The damage reached this unit, which only dbt can rebuild, so the trial is unfinished.
   std::optional<UnitId> needs_dbt;
   Damages altered;  ///< The models whose rows differ from their clean ones, and how.

@@ -182,7 +182,7 @@ def test_profiles_equal_plain_sql_aggregates(shop, seed):
 def test_days_follow_the_configured_zone_on_any_host(shop):
     shop.sql(
         """create or replace table raw.odd as select
-        timestamptz '2024-06-01 00:00+10' + to_hours(i) as seen_at from range(20 * 24) t(i)"""
+        timestamptz '2024-06-01 00:00:00+10' + to_hours(i) as seen_at from range(20 * 24) t(i)"""
     )
     shop.configure("nodes: {odd: {time_zone: Australia/Sydney}}")
     for host in ["America/Lima", "Asia/Tokyo"]:

@@ -206,3 +206,24 @@ def test_a_partial_or_broken_project_is_never_fine(tmp_path):
 def test_nothing_to_measure_is_exit_2(tmp_path, test, complaint):
     result = firedamp("hunt", write_project(tmp_path, {"tests/only.sql": test}))
     assert (result.code, complaint in result.err) == (2, True)
+
+
+def test_rows_that_multiply_without_end_are_stopped_and_a_mere_fan_out_is_not(tmp_path):
+    files = {
+        "dbt_project.yml": "name: shop\nprofile: shop\nmodels: {+materialized: table}",
+        "tests/some.sql": "select 1 from {{ ref('deep_0') }} having count(*) = 0",
+    }
+    for name, joins in (("shallow", 4), ("deep", 5)):
+        files[f"seeds/{name}_0.csv"] = "id\n1\n2\n3\n"
+        for level in range(joins):
+            parent = f"{{{{ ref('{name}_{level}') }}}}"
+            sql = f"select a.id from {parent} a join {parent} b on a.id = b.id"
+            files[f"models/{name}_{level + 1}.sql"] = sql
+    project = write_project(tmp_path, files)
+    report = firedamp("hunt", project, "--catalogue", "classic", "--timeout", 1000, "--json").json
+    assert corruption(report, "duplicate_key:shallow_0")["verdict"] == "SURVIVED"
+    stopped = corruption(report, "duplicate_key:deep_0")
+    assert (stopped["verdict"], stopped["detail"]) == (
+        "TIMED-OUT",
+        "deep_5 was stopped, as its rows multiplied",
+    )
