@@ -83,9 +83,8 @@ def peer(folder, source, program):
     cold, _ = hunt("cold hunt", ours, "--catalogue", "classic")
     dbt_build(theirs)  # It needs a built project.
     seconds, output = timed("deadcanary", [program, "--json", "."], theirs)
-    print(
-        f"  {json.loads(output)['mutations_planned']} corruptions, {seconds / cold:.0f} times as long"
-    )
+    planned = json.loads(output)["mutations_planned"]
+    print(f"  {planned} corruptions, {seconds / cold:.0f} times as long")
 
 
 def wide(folder, *flags):

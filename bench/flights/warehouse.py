@@ -94,8 +94,9 @@ class Warehouse:
         with duckdb.connect(self.year) as connection:
             for name, file in files.items():
                 local = f"replace (timezone('{zone}', time_hour) as time_hour)"
+                columns = f"* {local}" if name in FEEDS else "*"
                 connection.execute(
-                    f"create table {name} as select * {local if name in FEEDS else ''} from {reader}",
+                    f"create table {name} as select {columns} from {reader}",
                     [str(file)],
                 )
 
