@@ -20,12 +20,14 @@ test: install
 test-thorough: install
 	$(BIN)/pytest -q -n auto --dist loadfile tests/thorough
 
-# The demo, or other TESTS, on an older DuckDB, which dbt then uses too.
-OLDER_DUCKDB ?= 1.5.6
+# The demo, or other TESTS, on older releases of DuckDB, which dbt then uses too.
+OLDER_DUCKDB ?= 1.1.3 1.5.6
 TESTS ?= tests/e2e/test_demo.py
 test-older: install
-	$(BIN)/pip install -q --no-deps --upgrade --target build/duckdb-$(OLDER_DUCKDB) duckdb==$(OLDER_DUCKDB)
-	PYTHONPATH=$(abspath build/duckdb-$(OLDER_DUCKDB)) $(BIN)/pytest -q $(TESTS)
+	set -e; for version in $(OLDER_DUCKDB); do \
+		$(BIN)/pip install -q --no-deps --upgrade --target build/duckdb-$$version duckdb==$$version; \
+		PYTHONPATH="$(abspath build)/duckdb-$$version" $(BIN)/pytest -q $(TESTS); \
+	done
 
 install: $(VENV)/.ready
 	$(BIN)/pip install -q --no-build-isolation --config-settings=build-dir=build/release \

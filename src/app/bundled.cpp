@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "core/text.hpp"
+#include "warehouse/tokens.hpp"
 
 namespace firedamp::app {
 
@@ -37,7 +38,16 @@ ProjectOptions Bundle::Unpack(const std::string& name, const fs::path& parent,
 void Bundle::Execute(const ProjectOptions& project, const std::string& sql) const {
   Progress silent;
   Session session({host_, silent}, project);
-  session.engine().Connect(host_, session.profile().target, {.read_only = false})->Execute(sql);
+  const auto connection =
+      session.engine().Connect(host_, session.profile().target, {.read_only = false});
+  // DuckDB 1.1 takes one statement at a time.
+  std::size_t start = 0;
+  for (const warehouse::Token& token : warehouse::Tokenize(sql)) {
+    if (!token.Is(";")) continue;
+    connection->Execute(sql.substr(start, token.begin - start));
+    start = token.end;
+  }
+  if (!warehouse::Tokenize(sql.substr(start)).empty()) connection->Execute(sql.substr(start));
 }
 
 fs::path MakeNewFolder(const fs::path& parent, const std::string& name) {
