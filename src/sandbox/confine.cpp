@@ -48,11 +48,16 @@ void RefuseRemoteWrites(const dbt::Node& node, const std::string& sql) {
   }
 }
 
+// Weakest first.
+std::vector<const Json*> VarScopes(const dbt::Project& project) {
+  const Json& declared = Member(project.settings, "vars");
+  return {&declared, &Member(declared, project.name), &project.vars};
+}
+
 Json VarsOf(const dbt::Project& project) {
   Json vars = Json::object();
-  const Json& declared = Member(project.settings, "vars");
-  for (const Json* some : {&declared, &Member(declared, project.name), &project.vars}) {
-    if (some->is_object()) vars.update(*some);
+  for (const Json* scope : VarScopes(project)) {
+    if (scope->is_object()) vars.update(*scope);
   }
   return vars;
 }
@@ -63,8 +68,10 @@ std::vector<std::string> PathsInWritingCode(const std::string& code, const dbt::
   for (const std::string& name : NamesPassedTo("env_var", code)) {
     text += "\n" + GetEnv(name).value_or("");
   }
-  const Json vars = VarsOf(project);
-  for (const std::string& name : NamesPassedTo("var", code)) text += "\n" + TextOf(vars, name);
+  // Every scope, since a package's code does not see the project's own.
+  for (const std::string& name : NamesPassedTo("var", code)) {
+    for (const Json* scope : VarScopes(project)) text += "\n" + TextOf(*scope, name);
+  }
   std::vector<std::string> paths = PathsStartingWith("/", text);
   std::ranges::copy(PathsStartingWith("~/", text), std::back_inserter(paths));
   for (std::string& path : paths) {
