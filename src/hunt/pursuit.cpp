@@ -31,20 +31,14 @@ class Pursuit {
         worker_(worker),
         id_(test),
         test_(pipeline_[test]),
-        aim_(attempts.AimOf(test)) {
-    for (const auto& [id, columns] : aim_) {
-      if (pipeline_[id].IsInput() || std::ranges::any_of(pipeline_[id].parents, [&](UnitId parent) {
-            return fed_by_inputs_.contains(parent);
-          }))
-        fed_by_inputs_.insert(id);
-    }
-  }
+        aim_(attempts.AimOf(test)) {}
 
   Finding Run(bool may_use_dbt) {
     std::vector<UnitId> inputs;
     for (const auto& [id, columns] : aim_) {
       if (pipeline_[id].IsInput()) inputs.push_back(id);
     }
+    fed_by_inputs_ = pipeline_.Downstream({inputs.begin(), inputs.end()});
     std::ranges::stable_partition(inputs, [&](UnitId id) { return HasTestedColumn(id); });
     from_inputs_ = SearchIn(inputs, Effort::kBrief);
     SearchResult in_front;

@@ -17,10 +17,6 @@ struct TooManyRows : SqlError {
   TooManyRows() : SqlError(Kind::kCancelled, "It has too many rows.") {}
 };
 
-std::string Limited(const std::string& select, std::int64_t rows) {
-  return fmt::format("select * from (\n{}\n) limited limit {}", select, rows);
-}
-
 }  // namespace
 
 const Fingerprint& CleanFingerprints::Of(const Unit& unit, const warehouse::Engine& engine,
@@ -205,13 +201,23 @@ std::string Replayer::Prepare(const Unit& unit, const SqlTemplate& sql, double s
   return sql.Render([this](UnitId parent) { return RelationOf(parent); });
 }
 
+// nullopt if the rows reach the limit.
+std::optional<std::string> Replayer::PutTableUnder(std::int64_t limit, const Place& place,
+                                                   const std::string& select) {
+  std::string table = scratch_->Put(
+      place, fmt::format("select * from (\n{}\n) limited limit {}", select, limit), false);
+  if (connection().QueryCount("select count(*) from " + table) == limit) return std::nullopt;
+  return table;
+}
+
 std::string Replayer::Build(UnitId model, double seed, std::int64_t most_rows) {
   const Unit& unit = pipeline_[model];
   const std::string sql = Prepare(unit, unit.sql, seed);
-  std::string relation =
-      scratch_->Put(unit.place, most_rows > 0 ? Limited(sql, most_rows) : sql, unit.is_view);
-  if (most_rows > 0 && connection().QueryCount("select count(*) from " + relation) == most_rows)
-    throw TooManyRows();
+  const std::optional<std::string> built = most_rows > 0
+                                               ? PutTableUnder(most_rows, unit.place, sql)
+                                               : scratch_->Put(unit.place, sql, unit.is_view);
+  if (!built) throw TooManyRows();
+  std::string relation = *built;
   for (const Constraint& rule : unit.constraints) {
     if (!connection().Query(rule.before_table + relation + rule.after_table).empty()) {
       throw SqlError(SqlError::Kind::kRejected,
@@ -224,11 +230,9 @@ std::string Replayer::Build(UnitId model, double seed, std::int64_t most_rows) {
 std::optional<std::string> Replayer::Store(UnitId view, double seed) {
   constexpr std::int64_t kMostRows = 500'000;
   const Unit& unit = pipeline_[view];
-  const std::string rows = Limited(Prepare(unit, unit.sql, seed), kMostRows);
-  std::string table;
-  if (Refusal([&] { table = scratch_->Put(unit.place, rows, false); }) ||
-      connection().QueryCount("select count(*) from " + table) == kMostRows)
-    return std::nullopt;
+  const std::string sql = Prepare(unit, unit.sql, seed);
+  std::optional<std::string> table;
+  Refusal([&] { table = PutTableUnder(kMostRows, unit.place, sql); });
   return table;
 }
 

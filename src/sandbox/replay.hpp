@@ -56,6 +56,8 @@ class Replayer {
   bool IsMuchRead(UnitId id, const State& state) const;
   Damage Measure(UnitId id, const Damage& possible);
   std::string Prepare(const Unit& unit, const SqlTemplate& sql, double seed);
+  std::optional<std::string> PutTableUnder(std::int64_t limit, const Place& place,
+                                           const std::string& select);
 
   const Pipeline& pipeline_;
   const warehouse::Engine& engine_;

@@ -38,6 +38,10 @@ def firedamp(*arguments, cwd=None, env=None, stdin=""):
     return Result(done.returncode, done.stdout, done.stderr)
 
 
+def by_name(report):
+    return {test["name"]: test for test in report["tests"]}
+
+
 def dbt(project, *arguments, env=None):
     """Runs dbt as the user would, and fails the test if dbt fails."""
     done = subprocess.run(

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 import pytest
-from harness import copy_project, file_digests, firedamp
+from harness import by_name, copy_project, file_digests, firedamp
 
 
 @pytest.fixture(scope="module")
@@ -25,10 +25,6 @@ def hunt(traps, first):
     yield lambda *arguments: firedamp("hunt", traps, *arguments)
     for name in ("firedamp.yml", "firedamp-baseline.json"):
         (traps / name).unlink(missing_ok=True)
-
-
-def by_name(report):
-    return {test["name"]: test for test in report["tests"]}
 
 
 def findings(report):

@@ -1,7 +1,7 @@
 """Tests that share one rebuilt view, and the reasons given for them."""
 
 import pytest
-from harness import firedamp, write_project
+from harness import by_name, firedamp, write_project
 
 STAR = {
     "seeds/sales.csv": "id,shop,size\n1,north,10\n2,south,20\n3,north,30\n4,south,40\n",
@@ -39,10 +39,6 @@ def star(tmp_path_factory):
 @pytest.fixture(scope="module")
 def report(star):
     return firedamp("hunt", star, "--json", "--threads", 1).json
-
-
-def by_name(report):
-    return {test["name"]: test for test in report["tests"]}
 
 
 def test_an_attempt_that_fires_one_test_is_not_credited_to_its_neighbours(report):

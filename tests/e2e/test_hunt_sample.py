@@ -2,7 +2,7 @@
 
 import duckdb
 import pytest
-from harness import firedamp, write_project
+from harness import by_name, firedamp, write_project
 
 FILES = {
     "models/orders.sql": "select id, customer_id, coalesce(total, 0) as total "
@@ -67,10 +67,6 @@ def shop(tmp_path_factory):
 @pytest.fixture(scope="module")
 def sampled(shop):
     return firedamp("hunt", shop, "--sample-rows", "60", "--json").json
-
-
-def by_name(report):
-    return {test["name"]: test for test in report["tests"]}
 
 
 def test_joined_rows_stay_together(sampled):
