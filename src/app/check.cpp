@@ -22,6 +22,8 @@ namespace {
 
 void OverrideConfig(const CheckOptions& options, config::Config& config) {
   if (!options.memory_limit.empty()) config.memory_limit = options.memory_limit;
+  if (!options.max_bytes.empty()) config.max_bytes = options.max_bytes;
+  if (options.max_seconds) config.max_seconds = *options.max_seconds;
   if (options.lookback_days) config.defaults.lookback_days = *options.lookback_days;
   const auto& names = config::kBaselineNames;
   if (const auto name = std::find(names.begin(), names.end(), options.baseline);
@@ -41,12 +43,34 @@ bool IsPartial(const Review& review) {
   });
 }
 
+Json CostJson(const ScanCost& cost) {
+  const auto or_null = [](const std::optional<std::int64_t>& bytes) { return bytes ? Json(*bytes) : Json(); };
+  return {{"unchanged", cost.is_unchanged},
+          {"seconds", cost.seconds},
+          {"estimated_bytes", or_null(cost.estimated_bytes)},
+          {"billed_bytes", or_null(cost.billed_bytes)}};
+}
+
 Outcome DryRun(Watch& watch, const CheckOptions& options) {
   ProfileRun profile_run(watch, ParseAsOf(options.as_of));
+  if (AsServer(watch.session().engine()) != nullptr && watch.HasHistory()) {
+    lineage::ColumnSet feeding_masks;
+    if (watch.config().MasksAnything()) {
+      const cause::Graph graph = watch.BuildGraph(profile_run.columns());
+      const lineage::ColumnSet masked = cause::MaskedColumns(graph, profile_run.columns(), watch.config());
+      profile_run.PlanMasks(masked);
+      feeding_masks = cause::FeedingMasks(graph, masked);
+    }
+    profile_run.SkipUnchanged(feeding_masks, !options.scan_all);
+  }
+  profile_run.Estimate();
   const SourceFreshness freshness(watch, profile_run, options.as_of);
-  Json document = {{"queries", Json::array()}, {"not_measured", Json::array()}};
+  Json document = {{"queries", Json::array()}, {"nodes", Json::array()}, {"not_measured", Json::array()}};
   for (const auto& [id, plan] : profile_run.plans()) {
     std::vector<std::string> statements = profile::Statements(watch.session().engine(), plan);
+    const ScanCost& cost = profile_run.costs().at(id);
+    if (cost.is_unchanged) statements.clear();
+    document["nodes"].push_back({{"node", watch.manifest().Find(id)->name}, {"node_id", id}, {"cost", CostJson(cost)}});
     if (freshness.queries().contains(id)) statements.push_back(freshness.queries().at(id));
     for (const std::string& sql : statements) {
       document["queries"].push_back(
@@ -92,10 +116,12 @@ Json RecordRun(Watch& watch, const CheckOptions& options, bool keep_observations
   const lineage::ColumnSet masked =
       cause::MaskedColumns(review.graph, profile_run.columns(), watch.config());
   profile_run.PlanMasks(masked);
+  const lineage::ColumnSet feeding_masks = cause::FeedingMasks(review.graph, masked);
+  profile_run.SkipUnchanged(feeding_masks, !options.scan_all);
+  profile_run.EnforceBudgets();
   review.last_loads = SourceFreshness(watch, profile_run, options.as_of).Measure(masked);
   store::SaveLastLoads(history.database(), review.run.number, review.last_loads);
   std::map<std::string, Json> nodes;
-  const lineage::ColumnSet feeding_masks = cause::FeedingMasks(review.graph, masked);
   const auto detail_of = [&](const std::string& id) {
     return DetailOf(watch, review, feeding_masks, id);
   };
@@ -108,6 +134,8 @@ Json RecordRun(Watch& watch, const CheckOptions& options, bool keep_observations
         history.Record(review.run.number, node, std::move(measured), review.ledger.HoldOn(id));
     nodes[id] = report::ProfileJson(node, observation.current,
                                     profile_run.plans().at(id).day_reason, !keep_observations);
+    profile_run.SaveVersion(review.run.number, id);
+    if (AsServer(watch.session().engine()) != nullptr) nodes[id]["cost"] = CostJson(profile_run.costs().at(id));
     if (keep_observations) review.observations[id] = std::move(observation);
   });
   review.failures = profile_run.failures();

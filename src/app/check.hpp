@@ -14,6 +14,9 @@ struct CheckOptions {
   std::string as_of;
   std::string memory_limit;
   std::optional<int> lookback_days;
+  std::string max_bytes;
+  std::optional<double> max_seconds;
+  bool scan_all = false;  ///< Even what the metadata shows to be unchanged.
   bool dry_run = false;
   std::string baseline;           ///< One of config::kBaselineNames.
   std::string fail_on = "never";  ///< Or one of drift::kSeverityNames.

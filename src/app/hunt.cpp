@@ -13,6 +13,8 @@
 #include "hunt/conclude.hpp"
 #include "hunt/policy.hpp"
 #include "report/hunt_text.hpp"
+#include "warehouse/server.hpp"
+#include "warehouse/server_connection.hpp"
 
 namespace firedamp::app {
 namespace {
@@ -152,6 +154,7 @@ Outcome Hunt(Session& session, const HuntOptions& options) {
                          {"directed_seconds", hunt.directed_seconds},
                          {"baseline_reused", setup.replay.baseline().reused},
                          {"corruptions_reused", hunt.reused}};
+  if (AsServer(session.engine()) != nullptr) document["timings"]["statements"] = warehouse::StatementsSent();
   return Deliver(session, std::move(report), std::move(document), policy, options.policy);
 }
 

@@ -18,17 +18,19 @@ report::ChangedRows RowsOnlyIn(replay::Replay& replay, const replay::Unit& input
                                const std::set<std::string>& masked) {
   warehouse::Connection& connection = replay.replayer(0).connection();
   std::vector<std::string> texts;
-  std::vector<std::string> order;
+  std::vector<std::string> names;
   for (const warehouse::Column& column : input.clean.columns) {
-    texts.push_back(replay.engine().dialect().Text(column) + " as " + column.Quoted());
-    order.push_back(std::to_string(texts.size()));
+    names.push_back(fmt::format("text_{}", names.size()));
+    texts.push_back(replay.engine().dialect().Text(column) + " as " + names.back());
   }
-  const std::string difference =
-      fmt::format("(select {0} from {1} a except all select {0} from {2} b) difference",
-                  Join(texts, ", "), from, other);
-  report::ChangedRows changed{connection.QueryCount("select count(*) from " + difference)};
-  for (warehouse::Row& row : connection.Query(fmt::format(
-           "select * from {} order by {} limit {}", difference, Join(order, ", "), kRowsShown))) {
+  // EXCEPT ALL, which not every engine has: the copies of a row beyond those in the other table.
+  const std::string difference = fmt::format(
+      "(select *, row_number() over (partition by {1}, side order by side) as nth, sum(side) over "
+      "(partition by {1}) as surplus from (select {0}, 1 as side from {2} firedamp_a union all select {0}, -1 "
+      "from {3} firedamp_b) both_sides) counted where side = 1 and nth <= surplus",
+      Join(texts, ", "), Join(names, ", "), from, other);
+  report::ChangedRows changed{connection.Count(difference)};
+  for (warehouse::Row& row : connection.Ask({names, difference, Join(names, ", "), kRowsShown})) {
     for (std::size_t at = 0; at < row.size(); ++at) {
       if (row[at] && masked.contains(input.clean.columns[at].name)) row[at] = "(masked)";
     }

@@ -5,10 +5,13 @@
 #include "app/unmatched_patterns.hpp"
 #include "config/config.hpp"
 #include "core/text.hpp"
+#include "warehouse/server.hpp"
 
 namespace firedamp::app {
 
 namespace {
+
+constexpr std::int64_t kDefaultSampleRows = 10'000;
 
 void ReadShard(const std::string& text, hunt::Options& options) {
   const std::vector<std::string> parts = Split(text, '/');
@@ -39,15 +42,21 @@ hunt::Options ForHunt(const HuntOptions& options) {
 
 replay::Options ForSandbox(Session& session, const SandboxOptions& options,
                            faults::Catalogue catalogue) {
-  session.engine();  // An unsupported adapter is refused before anything is written.
+  // An unsupported adapter is refused here, before anything is written.
+  const warehouse::Server* server = AsServer(session.engine());
+  const bool samples_unasked = !options.sample_rows && server != nullptr && server->IsMetered();
+  const dbt::Flags& flags = session.project().flags;
+  if (flags.defer && flags.state.empty() && server != nullptr)
+    session.progress().Warn("--defer has no effect without --state, so the whole project is built.");
   replay::Options result{.state_dir = session.MakeStateDir(),
                          .threads = session.threads(),
                          .number_by_position = catalogue == faults::Catalogue::kClassic,
                          .fresh = options.fresh,
                          .timeout_seconds = options.timeout_seconds,
-                         .sample_rows = options.sample_rows,
+                         .sample_rows = options.sample_rows.value_or(samples_unasked ? kDefaultSampleRows : 0),
+ .samples_unasked = samples_unasked,
                          .with_unit_tests = options.with_unit_tests,
-                         .most_hours = options.most_hours};
+                         .most_hours = options.most_hours, .local = options.local};
   if (!options.memory_limit.empty()) {
     result.memory_limit =
         fmt::format("{}B", config::ParseMemoryLimit(options.memory_limit, "--memory-limit"));

@@ -46,7 +46,7 @@ std::string InSegment(const warehouse::Dialect& dialect, const profile::Relation
          (values.size() == 1 ? " = " + values[0] : " in (" + Join(values, ", ") + ")");
 }
 
-std::string InBuckets(const std::string& day, const std::set<Bucket>& buckets, profile::Grain grain,
+std::string InBuckets(const warehouse::Dialect& dialect, const std::string& day, const std::set<Bucket>& buckets, profile::Grain grain,
                       int earlier) {
   std::vector<std::pair<Bucket, Bucket>> spans;
   for (const Bucket bucket : buckets) {
@@ -58,8 +58,8 @@ std::string InBuckets(const std::string& day, const std::set<Bucket>& buckets, p
   if (spans.size() > kMostSpans) spans = {{spans.front().first, spans.back().second}};
   std::vector<std::string> tests;
   for (const auto& [start, end] : spans) {
-    tests.push_back(fmt::format("{0} >= timestamp '{1}' and {0} < timestamp '{2}'", day,
-                                profile::Timestamp(start), profile::Timestamp(end)));
+    tests.push_back(fmt::format("{0} >= {1} and {0} < {2}", day,
+                                dialect.WallClockLiteral(profile::Timestamp(start)), dialect.WallClockLiteral(profile::Timestamp(end))));
   }
   if (buckets.contains(profile::kUndated)) tests.push_back(day + " is null");
   return tests.size() > 1 ? "(" + Join(tests, " or ") + ")" : Join(tests, "");
@@ -111,7 +111,7 @@ std::string QueryForRows(const warehouse::Dialect& dialect, const dbt::Manifest&
     if (kind == "lost_rows")
       bucket = dialect.Truncated(day, config::kGrainNames[static_cast<int>(layout.grain)]);
     tests.push_back(
-        InBuckets(day, buckets, layout.grain, bucket.empty() ? 0 : kBucketsForContrast));
+        InBuckets(dialect, day, buckets, layout.grain, bucket.empty() ? 0 : kBucketsForContrast));
   }
   std::erase(tests, "");
   const std::string rows =

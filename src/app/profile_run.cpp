@@ -7,6 +7,12 @@
 #include "core/interrupt.hpp"
 #include "core/parallel.hpp"
 #include "warehouse/deadline.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "profile/rescan.hpp"
+#include "store/versions.hpp"
+#include "store/encoding.hpp"
+#include "cause/fields.hpp"
 
 namespace firedamp::app {
 namespace {
@@ -77,12 +83,15 @@ ProfileRun::ProfileRun(Watch& watch, const profile::Moment& as_of) : watch_(watc
   const warehouse::Engine& engine = session.engine();
   ForEach(nodes, [&](const dbt::Node& node, warehouse::Connection& connection) {
     const warehouse::Columns described = engine.Describe(connection, node.relation);
+    const std::string whole = wanted.contains(node.id) ? engine.WholeTable(connection, node.relation) : "";
     const std::lock_guard lock(mutex_);
     for (const warehouse::Column& column : described) columns_[node.id].push_back(column.name);
     const auto settings = wanted.find(node.id);
     if (settings == wanted.end()) return;
     plans_[node.id] = profile::MakePlan(node, described, settings->second,
                                         wall_clocks.at(settings->second.time_zone));
+    plans_[node.id].relation = whole;
+    costs_[node.id];
   });
   std::erase_if(failures_, [&](const auto& failure) { return !wanted.contains(failure.first); });
 }
@@ -94,8 +103,21 @@ void ProfileRun::ForEach(const std::vector<const dbt::Node*>& nodes,
     cancellers.push_back(std::make_unique<warehouse::Deadline>(*connection));
   ParallelFor(
       nodes.size(), static_cast<int>(connections_.size()), [&](int worker, std::size_t item) {
+        const double most_seconds = since_budgeted_ ? watch_.config().max_seconds : 0;
+        const auto seconds_left = [&] { return most_seconds - since_budgeted_->Seconds(); };
+        const auto run = [&](warehouse::Connection& connection) {
+          try {
+            if (most_seconds > 0 && seconds_left() > 0) cancellers[worker]->Allow(seconds_left());
+            if (most_seconds == 0 || seconds_left() > 0) return job(*nodes[item], connection);
+          } catch (const warehouse::SqlError&) {
+            if (most_seconds == 0 || seconds_left() > 0) throw;
+          }
+          Fail("The budget of {:g} seconds ran out. Raise max_seconds, or set lookback_days.", most_seconds);
+        };
         try {
-          job(*nodes[item], *connections_[worker]);
+          if (!budget_) return run(*connections_[worker]);
+          warehouse::BudgetedConnection budgeted(*AsServer(watch_.session().engine()), *connections_[worker], *budget_);
+          run(budgeted);
         } catch (const warehouse::SqlError& error) {
           ThrowIfInterrupted();
           const bool out_of_memory = std::string_view(error.what()).starts_with("Out of Memory");
@@ -124,11 +146,90 @@ void ProfileRun::PlanMasks(const lineage::ColumnSet& masked) {
   }
 }
 
+std::vector<const dbt::Node*> ProfileRun::PlannedNodes() const {
+  std::vector<const dbt::Node*> nodes;
+  for (const auto& [id, plan] : plans_) {
+    if (!failures_.contains(id)) nodes.push_back(watch_.manifest().Find(id));
+  }
+  return nodes;
+}
+
+void ProfileRun::SkipUnchanged(const lineage::ColumnSet& feeding_masks, bool may_skip) {
+  const warehouse::Server* server = AsServer(watch_.session().engine());
+  if (server == nullptr) return;
+  std::map<std::string, warehouse::TableVersion> earlier;
+  for (const dbt::Node* node : PlannedNodes()) {
+    const std::string& settings = versions_[node->id].first =
+        Digest(Dump({node->relation, store::Encode(plans_.at(node->id).layout), cause::ColumnsOf(feeding_masks, node->id),
+                     config::ToJson(watch_.config().For(profile::NamesOf(*node)))}));
+    earlier[node->id] = may_skip ? store::ReadTableVersion(watch_.history().database(), node->id, settings)
+                                                       : warehouse::TableVersion();
+  }
+  ForEach(PlannedNodes(), [&](const dbt::Node& node, warehouse::Connection& connection) {
+    if (node.materialized == "view") return;
+    profile::Plan& plan = plans_.at(node.id);
+    const int day = plan.layout.Find(plan.layout.day_column);
+    const warehouse::TableVersion& was = earlier.at(node.id);
+    warehouse::TableVersion& now = versions_.at(node.id).second;
+    now = server->VersionOf(connection, node.relation, day < 0 ? nullptr : &plan.columns[day], was.stamp);
+    const std::optional<profile::Bucket> from = profile::ScanFrom(was, now, plan);
+    costs_.at(node.id).is_unchanged = !from;
+    plan.scan_from = from.value_or(plan.scan_from);
+    if (!from) now = was;
+  });
+}
+
+void ProfileRun::SaveVersion(store::RunNumber run, const std::string& id) {
+  if (!versions_.contains(id)) return;
+  store::SaveTableVersion(watch_.history().database(), run, id, versions_[id].first, versions_[id].second);
+}
+
+void ProfileRun::Estimate() {
+  const warehouse::Server* server = AsServer(watch_.session().engine());
+  if (server == nullptr) return;
+  ForEach(PlannedNodes(), [&](const dbt::Node& node, warehouse::Connection& connection) {
+    ScanCost& cost = costs_.at(node.id);
+    std::int64_t total = 0;
+    for (const std::string& sql : profile::Statements(*server, plans_.at(node.id))) {
+      const auto bytes = cost.is_unchanged ? 0 : server->BytesToScan(connection, sql);
+      if (!bytes) return;
+      total += *bytes;
+    }
+    cost.estimated_bytes = total;
+  });
+}
+
+void ProfileRun::EnforceBudgets() {
+  if (const std::string& most = watch_.config().max_bytes; !most.empty()) {
+    const std::int64_t allowed = config::ParseSize(most, "--max-bytes");
+    Estimate();
+    std::multimap<std::int64_t, std::string, std::greater<>> largest;
+    std::int64_t total = 0;
+    for (const dbt::Node* node : PlannedNodes()) {
+      const std::optional<std::int64_t> bytes = costs_.at(node->id).estimated_bytes;
+      if (!bytes) {
+        Fail("max_bytes is set, but the warehouse cannot estimate a scan of {}, so nothing was scanned. "
+             "Set max_seconds in its place.", node->name);
+      }
+      total += *bytes;
+      largest.emplace(*bytes, fmt::format("{} ({})", node->name, Bytes(*bytes)));
+    }
+    std::vector<std::string> names;
+    for (const auto& [bytes, name] : largest) names.push_back(name);
+    if (total > allowed) {
+      Fail("This run would scan {}, and the budget is {}, so nothing was scanned. The largest: {}. "
+           "Raise max_bytes, set lookback_days, or exclude some.",
+           Bytes(total), Bytes(allowed), ListSome(names, 3));
+    }
+    budget_.emplace().allowed = allowed;
+  }
+  since_budgeted_.emplace();
+}
+
 void ProfileRun::Measure(
     const std::function<profile::Detail(const std::string& id)>& detail_of,
     const std::function<void(const std::string& id, profile::RelationProfile)>& take) {
-  std::vector<const dbt::Node*> nodes;
-  for (const auto& [id, plan] : plans_) nodes.push_back(watch_.manifest().Find(id));
+  const std::vector<const dbt::Node*> nodes = PlannedNodes();
   Session& session = watch_.session();
   const warehouse::Engine& engine = session.engine();
   session.progress().Stage("Profiling", nodes.size());
@@ -145,9 +246,21 @@ void ProfileRun::Measure(
   };
   ForEach(nodes, [&](const dbt::Node& node, warehouse::Connection& connection) {
     profile::Detail detail;
-    if (!with_history([&] { detail = detail_of(node.id); })) return;
-    profile::RelationProfile measured =
-        profile::MeasureInDetail(engine, connection, plans_.at(node.id), resources_, detail);
+    const profile::Plan& plan = plans_.at(node.id);
+    ScanCost& cost = costs_.at(node.id);
+    profile::RelationProfile measured;
+    const bool has_history = with_history([&] {
+      detail = detail_of(node.id);
+      if (cost.is_unchanged) measured = profile::Unchanged(watch_.history().LatestProfile(node.id), plan.as_of, detail);
+    });
+    if (!has_history) return;
+    if (!cost.is_unchanged) {
+      const Stopwatch clock;
+      const std::int64_t billed = connection.BytesBilled().value_or(0);
+      measured = profile::MeasureInDetail(engine, connection, plan, resources_, detail);
+      cost.seconds = clock.Seconds();
+      if (connection.BytesBilled()) cost.billed_bytes = *connection.BytesBilled() - billed;
+    }
     with_history([&] {
       take(node.id, std::move(measured));
       session.progress().Step();

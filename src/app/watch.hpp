@@ -36,6 +36,7 @@ class Watch {
 
   /// Created on first use. Keeps other runs of Firedamp out for as long as this lives.
   store::History& history();
+  bool HasHistory() { return fs::exists(HistoryFile()); }
   /// Throws Error if no run has been recorded.
   store::Run LatestRun();
 

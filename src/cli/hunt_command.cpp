@@ -29,10 +29,9 @@ void AddHuntOptions(CLI::App& parser, app::HuntOptions& hunt) {
                     "Measure only what changes since this git revision can affect");
   parser.add_option("--only", hunt.only,
                     "Rerun the corruption with this id, and show the rows that it changes");
-  parser
-      .add_option("--sample-rows", hunt.sandbox.sample_rows,
-                  "Hunt on about this many rows of each large table, and the rows that they join")
-      ->check(CLI::Range(1, 2'000'000'000));
+  AddSampleOption(parser, hunt.sandbox);
+  parser.add_flag("--local", hunt.sandbox.local,
+                  "Copy the rows out of the warehouse, and replay in DuckDB what matches there");
   parser.add_flag("--no-prune", hunt.no_prune, "Rebuild even what reads no damaged column");
   parser
       .add_flag("--with-monitor", hunt.with_monitor,
@@ -50,6 +49,7 @@ Action DefineHunt(CLI::App& parser) {
   };
   auto arguments = std::make_shared<Arguments>();
   AddProjectOptions(parser, arguments->project);
+  AddDeferOption(parser, arguments->project);
   AddHuntOptions(parser, arguments->hunt);
   AddProofOptions(parser, arguments->proof);
   return WithReportFiles(parser, arguments->project, [arguments](const app::Context& context) {

@@ -7,12 +7,6 @@
 namespace firedamp::cli {
 namespace {
 
-void AcceptDefer(CLI::App& parser) {
-  parser.add_flag("--defer")
-      ->description("Accepted for slim CI; the private copy builds its own parents")
-      ->group("Project");
-}
-
 Action DefineMutate(CLI::App& parser) {
   struct Arguments {
     app::ProjectOptions project;
@@ -21,7 +15,8 @@ Action DefineMutate(CLI::App& parser) {
   auto arguments = std::make_shared<Arguments>();
   app::HuntOptions& mutate = arguments->mutate;
   AddProjectOptions(parser, arguments->project);
-  AcceptDefer(parser);
+  AddDeferOption(parser, arguments->project);
+  AddSampleOption(parser, mutate.sandbox);
   parser.add_option("--changed-since", mutate.changed_since,
                     "Edit only the lines that changed since this git revision");
   AddTrialOptions(parser, "mutants", mutate);
@@ -40,7 +35,10 @@ Action DefineDiff(CLI::App& parser) {
   };
   auto arguments = std::make_shared<Arguments>();
   AddProjectOptions(parser, arguments->project);
-  AcceptDefer(parser);
+  parser.add_flag("--defer")
+      ->description("Accepted for slim CI; both versions are built with their own parents")
+      ->group("Project");
+  arguments->diff.sandbox.sample_rows = 0;
   parser.add_option("--base", arguments->diff.base,
                     "The git revision to compare the working tree with");
   parser

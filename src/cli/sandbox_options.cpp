@@ -29,6 +29,22 @@ void AddSandboxOptions(CLI::App& parser, app::SandboxOptions& options) {
   }
 }
 
+void AddSampleOption(CLI::App& parser, app::SandboxOptions& options) {
+  parser
+      .add_option("--sample-rows", options.sample_rows,
+                  "Use about this many rows of each large table, and the rows that they join (default: all, "
+                  "but 10,000 on Snowflake, BigQuery, Spark and Databricks)")
+      ->transform(CLI::Transformer({{"all", "0"}}, CLI::ignore_case).description(""))
+      ->check(CLI::Range(0, 2'000'000'000).description("or all"));
+}
+
+void AddDeferOption(CLI::App& parser, app::ProjectOptions& options) {
+  parser
+      .add_flag("--defer", options.flags.defer,
+                "On a server, build only what is selected, and read its parents from --state's build")
+      ->group("Project");
+}
+
 void AddTrialOptions(CLI::App& parser, const std::string& trials, app::HuntOptions& options) {
   parser
       .add_option("--executor", options.executor,

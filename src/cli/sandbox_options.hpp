@@ -18,4 +18,7 @@ void AddTrialOptions(CLI::App& parser, const std::string& trials, app::HuntOptio
 void AddScoreOptions(CLI::App& parser, const std::string& baseline_file,
                      app::PolicyOptions& policy);
 
+void AddSampleOption(CLI::App& parser, app::SandboxOptions& options);
+void AddDeferOption(CLI::App& parser, app::ProjectOptions& options);
+
 }  // namespace firedamp::cli

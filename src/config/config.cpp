@@ -235,6 +235,9 @@ Config Parse(const Json& document, const std::string& where) {
   top.Read("retention_days", config.retention_days, 0, kMostDays);
   top.Read("memory_limit", config.memory_limit);
   ParseMemoryLimit(config.memory_limit, where + ": `memory_limit`");
+  top.Read("max_bytes", config.max_bytes);
+  if (!config.max_bytes.empty()) ParseSize(config.max_bytes, where + ": `max_bytes`");
+  top.Read("max_seconds", config.max_seconds, 0, 1e7);
   ReadWaivers(top, config);
   if (!top.Take("min_score").is_null()) top.Read("min_score", config.min_score.emplace(), 0, 100);
   top.Choose("hunt_fail_on", config.hunt_fail_on, kHuntFailOnNames);
@@ -287,6 +290,9 @@ Json ToJson(const Config& config) {
   json["baseline"] = kBaselineNames[static_cast<int>(config.baseline)];
   json["retention_days"] = config.retention_days;
   json["memory_limit"] = config.memory_limit;
+  // Only if they are set, since a proof holds a digest of all this.
+  if (!config.max_bytes.empty()) json["max_bytes"] = config.max_bytes;
+  if (config.max_seconds > 0) json["max_seconds"] = config.max_seconds;
   json["min_score"] = config.min_score ? Json(*config.min_score) : Json();
   json["hunt_fail_on"] = kHuntFailOnNames[static_cast<int>(config.hunt_fail_on)];
   json["waivers"] = Json::array();
@@ -304,15 +310,31 @@ Json ToJson(const Config& config) {
   return json;
 }
 
-std::int64_t ParseMemoryLimit(const std::string& text, std::string_view what) {
+namespace {
+
+// 0 if it is no size.
+double BytesIn(const std::string& text) {
   static const std::map<std::string, double> kUnits = {
-      {"m", 1e6},  {"mb", 1e6},     {"mib", 0x1p20}, {"g", 1e9},
+      {"b", 1}, {"kb", 1e3}, {"kib", 0x1p10}, {"m", 1e6},  {"mb", 1e6},     {"mib", 0x1p20}, {"g", 1e9},
       {"gb", 1e9}, {"gib", 0x1p30}, {"tb", 1e12},    {"tib", 0x1p40}};
   double number = 0;
   const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
   const auto unit = kUnits.find(Lower(Trim(end)));
   const double bytes = unit == kUnits.end() ? 0 : number * unit->second;
-  if (const bool in_range = bytes >= 64e6 && bytes <= 1e15; !in_range) {
+  return bytes >= 1 && bytes <= 1e18 ? bytes : 0;
+}
+
+}  // namespace
+
+std::int64_t ParseSize(const std::string& text, std::string_view what) {
+  const double bytes = BytesIn(text);
+  if (bytes == 0) Fail("{} must be a size, such as 500MB or 2TB, not '{}'.", what, OneLine(text, 40));
+  return static_cast<std::int64_t>(bytes);
+}
+
+std::int64_t ParseMemoryLimit(const std::string& text, std::string_view what) {
+  const double bytes = BytesIn(text);
+  if (bytes < 64e6 || bytes > 1e15) {
     Fail("{} must be a size of at least 64MB, such as 512MB or 4GB, not '{}'.", what,
          OneLine(text, 40));
   }

@@ -95,6 +95,8 @@ struct Config {
   Baseline baseline = Baseline::kAuto;
   int retention_days = 400;  ///< 0 keeps every run.
   std::string memory_limit = "1GB";
+  std::string max_bytes;   ///< The most that a check may scan. Empty for no limit.
+  double max_seconds = 0;  ///< The longest that its queries may take in all. 0 for no limit.
   std::vector<Waiver> waivers;
   std::optional<double> min_score;
   HuntFailOn hunt_fail_on = HuntFailOn::kDead;
@@ -120,7 +122,10 @@ bool Matches(std::string_view glob, std::string_view name);
 bool MatchesAny(const std::vector<std::string>& globs, std::string_view name);
 bool MatchesAName(const std::string& glob, const Names& names);
 
-/// "512MB" or "2 GiB" in bytes. Throws Error, naming `what`, for anything else or under 64 MB.
+/// "512MB" or "2 GiB" in bytes. Throws Error, naming `what`, for anything else.
+std::int64_t ParseSize(const std::string& text, std::string_view what);
+
+/// The same, and at least 64 MB.
 std::int64_t ParseMemoryLimit(const std::string& text, std::string_view what);
 
 }  // namespace firedamp::config

@@ -58,6 +58,14 @@ std::string Thousands(std::int64_t number) {
   return digits;
 }
 
+std::string Bytes(std::int64_t bytes) {
+  if (bytes < 1000) return Count(bytes, "byte");
+  auto size = static_cast<double>(bytes) / 1000;
+  std::string_view prefixes = "KMGTPE";
+  for (; size >= 999.5; prefixes.remove_prefix(1)) size /= 1000;
+  return fmt::format("{:.3g} {}B", size, prefixes[0]);
+}
+
 std::string Count(std::int64_t number, std::string_view noun, std::string_view plural) {
   if (number == 1) return fmt::format("1 {}", noun);
   if (plural.empty()) return fmt::format("{} {}s", Thousands(number), noun);

@@ -19,6 +19,10 @@ inline bool Contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+inline bool ContainsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return Contains(text, part); });
+}
+
 template <typename Range, typename Value>
 bool Has(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
@@ -26,6 +30,9 @@ bool Has(const Range& range, const Value& value) {
 
 /// "1,234"
 std::string Thousands(std::int64_t number);
+
+/// "512 bytes", "1.5 GB"
+std::string Bytes(std::int64_t bytes);
 
 /// "1 test", "1,200 tests". Give `plural` where adding an s is wrong.
 std::string Count(std::int64_t number, std::string_view noun, std::string_view plural = "");

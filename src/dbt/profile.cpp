@@ -48,6 +48,10 @@ void LocateDatabase(Json& holder, const fs::path& root) {
 // What an adapter takes from outside the profile.
 void CompleteTarget(Profile& profile, const Project& project) {
   Json& target = profile.target;
+  // dbt is run in a copy of the project, which may not hold these.
+  for (const char* key : {"keyfile", "private_key_path", "oidc_token_filepath"}) {
+    if (!TextOf(target, key).empty()) target[key] = (project.root / TextOf(target, key)).string();
+  }
   if (profile.adapter == "duckdb") {
     LocateDatabase(target, project.root);
     if (!Member(target, "attach").is_array()) return;
@@ -119,7 +123,8 @@ void HideCredentials(const Profile& profile, const Json& written) {
   ForEachSecret(target, "", {}, [](Json& secret) { HideWithItsParts(secret); });
   NotePublicName(profile.name);
   NotePublicName(profile.target_name);
-  for (const char* key : {"type", "host", "user", "dbname", "database", "catalog", "schema"}) {
+  for (const char* key : {"type", "host", "user", "dbname", "database", "catalog", "schema", "project", "dataset",
+ "account", "authenticator", "auth", "auth_type"}) {
     if (!Contains(TextOf(written, key), kSecretPrefix)) NotePublicName(TextOf(profile.target, key));
   }
 }
@@ -135,7 +140,11 @@ Json Profile::WithoutCredentials() const {
 Json Profile::ForJinja() const {
   Json names = target;
   names.update({{"name", target_name}, {"target_name", target_name}, {"profile_name", name}});
-  names.emplace("database", TextOf(target, "dbname", TextOf(target, "catalog")));
+  names.emplace("database", warehouse::DatabaseOf(target));
+  if (adapter == "bigquery") {
+    for (const char* key : {"schema", "dataset"}) names.emplace(key, warehouse::SchemaOf(target));
+    names.emplace("project", warehouse::DatabaseOf(target));
+  }
   if (adapter == "duckdb") {
     names.emplace("schema", "main");
     const std::string path = TextOf(target, "path", ":memory:");

@@ -17,6 +17,7 @@ struct Flags {
   std::vector<std::string> select;
   std::vector<std::string> exclude;
   fs::path state;  ///< The folder with the manifest that `state:` selectors compare with.
+  bool defer = false;  ///< Unselected parents are read from where that manifest has them.
 };
 
 /// A dbt project on disk. Paths are absolute.

@@ -7,6 +7,7 @@
 #include "core/redaction.hpp"
 #include "core/text.hpp"
 #include "dbt/query_log.hpp"
+#include "warehouse/engine.hpp"
 
 namespace firedamp::dbt {
 namespace {
@@ -65,6 +66,23 @@ Environment NeutralEnvironment() {
   return environment;
 }
 
+// Each selector after --select, limited to these nodes.
+std::vector<std::string> Intersected(const std::vector<std::string>& arguments,
+                                     const std::vector<std::string>& nodes) {
+  std::vector<std::string> limited;
+  bool is_selector = false;
+  for (const std::string& argument : arguments) {
+    if (argument.starts_with("--")) is_selector = false;
+    const bool is_one_node = argument.starts_with("fqn:") && argument != "fqn:*";
+    if (!is_selector || is_one_node) limited.push_back(argument);
+    for (std::size_t at = 0; is_selector && !is_one_node && at < nodes.size(); ++at)
+      limited.push_back(argument + "," + nodes[at]);
+    is_selector |= argument == "--select";
+  }
+  if (!Has(limited, "--indirect-selection")) limited.insert(limited.end(), {"--indirect-selection", "empty"});
+  return limited;
+}
+
 }  // namespace
 
 std::string Run::Complaint() const {
@@ -102,11 +120,14 @@ Runner::Runner(Host& host, const Project& project, const Profile& profile, fs::p
   process_.directory = std::move(directory);
   process_.environment = NeutralEnvironment();
   process_.environment.merge(WriteProfile(profile, work_));
+  for (const warehouse::Engine* engine : warehouse::Engines()) {
+    if (engine->name() == profile.adapter) process_.environment.merge(engine->QuietEnvironment(profile.target));
+  }
   fs::create_directories(work_ / "tmp");
   process_.environment["TMPDIR"] = (work_ / "tmp").string();
   const fs::path home = GetEnv("HOME").value_or("");
-  // Locks and null devices, and the folders where DuckDB and dbt keep extensions and drivers.
-  process_.writable = {writable, "/dev", home / ".duckdb", home / ".cache"};
+  // Locks and null devices, and the folders where DuckDB and dbt keep extensions, drivers and tokens.
+  process_.writable = {writable, "/dev", home / ".duckdb", home / ".cache", home / ".config/databricks-sdk-py"};
   common_arguments_ = {"--profiles-dir",          work_.string(), "--log-path",
                        (work_ / "logs").string(), "--target",     profile.target_name};
   if (!project.vars.empty()) {
@@ -122,6 +143,7 @@ ProcessSpec Runner::Command(const std::vector<std::string>& arguments) const {
   if (runs_nodes && !Has(arguments, "--select")) {
     spec.arguments.insert(spec.arguments.end(), {"--select", "fqn:*"});
   }
+  if (runs_nodes && !only_.empty()) spec.arguments = Intersected(spec.arguments, only_);
   spec.arguments.insert(spec.arguments.end(), common_arguments_.begin(), common_arguments_.end());
   if (arguments.front() != "deps")
     spec.arguments.insert(spec.arguments.end(), {"--target-path", target_folder().string()});

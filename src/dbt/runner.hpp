@@ -67,12 +67,16 @@ class Runner {
   fs::path target_folder() const { return work_ / "target"; }
   fs::path manifest_file() const { return target_folder() / "manifest.json"; }
 
+  /// Has it build, test and compile only the nodes with these selectors, unless there are none.
+  void RunOnly(std::vector<std::string> selectors) { only_ = std::move(selectors); }
+
  private:
   ProcessSpec Command(const std::vector<std::string>& arguments) const;
 
   fs::path work_;
   std::vector<std::string> common_arguments_;
   ProcessSpec process_;
+  std::vector<std::string> only_;
   sql::Parser* query_parser_ = nullptr;  ///< Set if queries are watched.
 };
 

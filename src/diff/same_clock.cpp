@@ -35,14 +35,14 @@ SameClock::SameClock(replay::Replay& head)
 
 replay::SqlTemplate SameClock::Fixed(const replay::Unit& unit,
                                      const replay::SqlTemplate& sql) const {
-  const std::string mark = fmt::format("\"{}\"", kHoleMark);
+  const std::string mark = head_.engine().dialect().Quote(std::string(1, kHoleMark));
   std::string text = Join(sql.texts, mark);
   if (unit.limits.is_stamped) text = WithoutStamps(text, unit.node->raw_code, moment_);
   if (unit.limits.reads_clock)
     text = warehouse::WithClockAt(head_.engine().dialect(), head_.copy().parser().Parse(text),
                                   moment_);
   replay::SqlTemplate fixed{Split(ReplaceAll(text, mark, std::string(1, kHoleMark)), kHoleMark),
-                            sql.holes};
+                            sql.holes, sql.unaliased};
   return fixed.texts.size() == sql.texts.size() ? fixed : sql;
 }
 

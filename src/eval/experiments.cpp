@@ -29,7 +29,7 @@ faults::ColumnFacts FactsOf(const replay::Unit& input, const TableEdit& edit) {
 faults::Table After(faults::Table table, const faults::Change& change) {
   const warehouse::Dialect& dialect = *table.columns.at(0).dialect;
   table.columns.push_back(
-      dialect.ColumnOf(replay::kRowNumber, dialect.TypeOf(warehouse::Family::kInteger)));
+      dialect.BareColumn(replay::kRowNumber, dialect.TypeOf(warehouse::Family::kInteger)));
   table.numbered = fmt::format("({}) as firedamp_changed", faults::Select(table, change));
   table.columns.pop_back();
   return table;

@@ -27,10 +27,8 @@ std::string Projection(const Table& table, const Change& change) {
   return Join(values, ", ");
 }
 
-std::string Copies(int copies) {
-  std::vector<std::string> numbers;
-  for (int copy = 1; copy <= copies; ++copy) numbers.push_back(fmt::format("({})", copy));
-  return fmt::format("(values {}) as firedamp_copies ({})", Join(numbers, ", "), kCopyNumber);
+std::string Copies(const Table& table, int copies) {
+  return table.columns.at(0).dialect->Numbers(copies, kCopyNumber);
 }
 
 }  // namespace
@@ -52,11 +50,11 @@ std::string Select(const Table& table, const Change& change) {
       const bool plain = change.copies == 1 && change.set.empty();
       return fmt::format("{} union all select {} from {}{} where {}", whole,
                          Projection(table, change), table.numbered,
-                         plain ? "" : " cross join " + Copies(change.copies), change.where);
+                         plain ? "" : " cross join " + Copies(table, change.copies), change.where);
     }
     case Action::kAppendNulls:
       return fmt::format("{} union all select {} from {}", whole, Projection(table, change),
-                         Copies(change.copies));
+                         Copies(table, change.copies));
   }
   return whole;
 }

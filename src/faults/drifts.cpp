@@ -14,7 +14,7 @@ std::string ShareOf(const Table& table, const std::string& span, double percent)
   if (percent >= 100) return span;
   return fmt::format(
       "{0} in (select {0} from (select {0}, row_number() over (order by {0}) as nth from {1} where "
-      "{2}) as firedamp_span where nth * {3} % 1000 < {3})",
+      "{2}) as firedamp_span where mod(nth * {3}, 1000) < {3})",
       replay::kRowNumber, table.numbered, span, std::lround(10 * percent));
 }
 

@@ -20,10 +20,10 @@ std::string LargestValue(const warehouse::Column& column) {
   static const std::map<std::string, std::string> kLargest = {
       {"tinyint", "127"},  {"smallint", "32767"},  {"integer", "2147483647"},
       {"utinyint", "255"}, {"usmallint", "65535"}, {"uinteger", "4294967295"}};
-  const std::string type = Lower(column.type);
+  const std::string type = column.dialect->StandardType(column.type);
   if (const auto known = kLargest.find(type); known != kLargest.end()) return known->second;
   const std::vector<std::string> size = Split(type.substr(type.find('(') + 1), ',');
-  if (column.family != warehouse::Family::kDecimal || size.size() != 2) return std::string(18, '9');
+  if (!IsNumber(column.family) || size.size() != 2) return std::string(18, '9');
   const int scale = std::stoi(size[1]);
   const int whole = std::min(std::stoi(size[0]) - scale, 18);
   const std::string fraction =
@@ -59,9 +59,8 @@ std::string Shifted(const ColumnFacts& facts, int amount, std::string_view unit)
 
 std::string OnDate(const ColumnFacts& facts, std::string_view date) {
   const bool is_day = facts.holds == warehouse::Family::kDate && date.size() == 10;
-  return fmt::format("{} {}", is_day ? "date" : "timestamp",
-                     facts.dialect().Literal(std::string(date) +
-                                             (!is_day && date.size() == 10 ? " 00:00:00" : "")));
+  if (is_day) return "date " + facts.dialect().Literal(date);
+  return facts.dialect().WallClockLiteral(std::string(date) + (date.size() == 10 ? " 00:00:00" : ""));
 }
 
 std::string OtherCase(const ColumnFacts& facts) {

@@ -69,7 +69,7 @@ class CorruptionRun {
       basis += pipeline_[id].key;
       affected = affected || options_.changed->contains(id);
     }
-    job.key = Digest(basis);
+    job.key = Digest(basis + (replay_.local() != nullptr ? " local" : ""));
     const std::optional<Json> known = cache_.Find(job.key);
     if (!known) return affected;
     job.outcome = OutcomeFrom(*known);
@@ -109,7 +109,7 @@ class CorruptionRun {
     progress_.Stage(through_dbt ? "Running corruptions through dbt" : "Replaying corruptions",
                     jobs.size());
     const Stopwatch clock;
-    ParallelFor(jobs.size(), replay_.threads(), [&](int worker, std::size_t at) {
+    replay_.ForEach(jobs.size(), [&](int worker, std::size_t at) {
       RunOne(*jobs[at], worker, through_dbt);
       progress_.Step();
     });
@@ -130,7 +130,7 @@ class CorruptionRun {
       if (!experiment.trial.ran_out_of_time) cache_.Keep(job.key, ToJson(*job.outcome));
     } catch (const warehouse::SqlError& error) {
       ThrowIfInterrupted();
-      replay_.replayer(worker).connection().Execute("select 1");  // If it is gone, the hunt ends.
+      replay_.connection(worker).Execute("select 1");  // If it is gone, the hunt ends.
       job.trouble = std::string(kCouldNotRun) + EngineMessage(error.what());
     }
   }

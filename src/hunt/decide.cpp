@@ -60,6 +60,13 @@ Finding Alive(const replay::Pipeline& pipeline, const InputChanges& changes, Wit
           .witness = std::move(witness)};
 }
 
+bool SeesCollation(const replay::Pipeline& pipeline) {
+  return std::ranges::any_of(pipeline.nodes, [](const replay::Unit& unit) {
+    return sql::HasWord(unit.code.tokens, {"collate"}) ||
+           std::ranges::any_of(unit.clean.columns, &warehouse::Column::is_collated);
+  });
+}
+
 std::vector<MovedTest> MovesOf(const replay::Pipeline& pipeline,
                                const std::vector<replay::UnitId>& tests) {
   std::vector<MovedTest> moves;
@@ -76,17 +83,17 @@ Decider::Decider(replay::Replay& replay, const config::Config& config,
       config_(config),
       may_use_dbt_(may_use_dbt),
       moved_tests_(MovesOf(replay.pipeline(), tests)),
-      rules_(solve::RulesOf(replay.engine(), replay.replayer(0).connection())),
+      rules_(solve::RulesOf(replay.engine(), replay.connection(0), SeesCollation(replay.pipeline()))),
       catalog_(
           TablesToSolve(replay.pipeline(), replay.engine().dialect(), rules_, config, moved_tests_),
           replay.copy().parser(), rules_,
-          solve::ScalarFunctionsOf(rules_, replay.replayer(0).connection())),
+          solve::ScalarFunctionsOf(rules_, replay.connection(0))),
       attempts_(replay, tests) {}
 
 std::pair<solve::Proof, std::optional<Reason>> Decider::TryProof(int worker, replay::UnitId test) {
   const replay::Pipeline& pipeline = replay_.pipeline();
   solve::CleanData data(catalog_, replay_.engine().dialect(),
-                        replay_.replayer(worker).connection());
+                        replay_.connection(worker));
   const solve::Proof proof = solve::Prove(replay_.copy().host(), catalog_, test, &data);
   // A test that reads nothing may have been compiled from something that can change.
   const bool is_dead = proof.outcome == solve::Outcome::kImpossible &&
@@ -130,7 +137,7 @@ Decision Decider::FindWitness(int worker, replay::UnitId test, std::set<std::str
   WitnessWriter writer(replay_, worker, config_);
   ProposalRunner runner{replay_, worker, test, may_use_dbt_ ? kMostTrialsThroughDbt : 0};
   solve::CleanData data(catalog_, replay_.engine().dialect(),
-                        replay_.replayer(worker).connection());
+                        replay_.connection(worker));
   std::optional<InputChanges> found;
   const auto fires = [&](const solve::Proposal& proposal) {
     found = SmallestFiring(pipeline, proposal, runner.trials >= attempts_.AllowedFor(test),

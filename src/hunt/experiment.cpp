@@ -63,7 +63,7 @@ bool IsRepairedInEveryRow(replay::Replay& replay, int worker, const Planned& pla
   const faults::Table table = faults::TableOf(replay.pipeline(), planned.edit.unit);
   const replay::Edit edit = EditOf(table, InEveryRow(table, planned.change));
   return replay
-      .Run(worker, {.edits = {edit},
+      .Try(worker, {.edits = {edit},
                     .scope = std::set{table.unit},
                     .find_repaired = true,
                     .ignore_constraints = true})
@@ -83,7 +83,7 @@ std::string DetailOf(const std::vector<UnlikeFullRefresh>& unlike) {
 Experiment RunExperiment(replay::Replay& replay, int worker, replay::Request request,
                          bool through_dbt) {
   request.through_dbt = through_dbt;
-  Experiment experiment{replay.Run(worker, request), {}, through_dbt};
+  Experiment experiment{replay.Try(worker, request), {}, through_dbt};
   if (!experiment.trial.needs_dbt) CheckAgainstChance(replay, worker, request, experiment);
   return experiment;
 }

@@ -22,8 +22,10 @@ FreshnessChecks::FreshnessChecks(const dbt::Manifest& manifest, const replay::Un
          {TextOf(Member(source->rest, "freshness"), "filter", "true"), std::string("true")}) {
       const std::string last_load =
           fmt::format("(select max({}\n) from {} where {}\n)", field, input.clean.relation, where);
-      Check check{source->id, field, where,
-                  input.clean.columns[0].dialect->Shifted(last_load, -minutes, "minute")};
+      const warehouse::Dialect& dialect = *input.clean.columns[0].dialect;
+      // Both sides are shifted, since that may change their type.
+      Check check{source->id, dialect.Shifted("(" + field + "\n)", 0, "minute"), where,
+                  dialect.Shifted(last_load, -minutes, "minute")};
       bool is_usable = false;
       if (warehouse::Refusal([&] { is_usable = Passes(check, input.clean.relation); })) break;
       if (!is_usable) continue;
@@ -35,8 +37,9 @@ FreshnessChecks::FreshnessChecks(const dbt::Manifest& manifest, const replay::Un
 
 bool FreshnessChecks::Passes(const Check& check, const std::string& relation) {
   return !connection_
-              .Query(fmt::format("select 1 from {} where ({}\n) and ({}\n) >= {} limit 1", relation,
-                                 check.where, check.field, check.earliest))
+              .Ask({.items = {"1"},
+                    .from = fmt::format("{} where ({}\n) and {} >= {}", relation, check.where, check.field, check.earliest),
+                    .limit = 1})
               .empty();
 }
 

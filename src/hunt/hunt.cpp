@@ -2,18 +2,20 @@
 
 #include "core/clock.hpp"
 #include "core/hash.hpp"
-#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "hunt/corruptions.hpp"
 #include "hunt/decide.hpp"
 #include "hunt/masking.hpp"
 #include "hunt/places.hpp"
 #include "hunt/starting_state.hpp"
+#include "hunt/witnesses.hpp"
 
 namespace firedamp::hunt {
 namespace {
 
 using replay::UnitId;
+
+constexpr int kMostTestsDecidedAtOnce = 8;  // Each has a solver of its own.
 
 Finding NeverFired(const TestResult& test, const char* text) {
   return {.status = Status::kDead,
@@ -33,38 +35,6 @@ void PlaceReason(const replay::Replay& replay, TestResult& test) {
     if (unit.IsInput() || unit.name != reason.node || !unit.node->file.ends_with(".sql")) continue;
     std::tie(reason.file, reason.line) =
         std::pair(places.FileOf(*unit.node), places.LineOfSql(*unit.node, reason.expression));
-  }
-}
-
-// Each test that the catalogue fired gets the smallest of its corruptions as a witness.
-void AddWitnesses(replay::Replay& replay, const Options& options, const std::vector<Planned>& plan,
-                  std::vector<CorruptionResult>& results) {
-  struct Choice {
-    std::tuple<bool, bool, std::int64_t> size;
-    CorruptionResult* result;
-    InputChanges changes;
-  };
-  WitnessWriter writer(replay, 0, options.config);
-  std::map<std::string, Choice> smallest;
-  for (CorruptionResult& result : results) {
-    if (result.outcome.fired.empty()) continue;
-    const Planned& planned = *std::ranges::lower_bound(
-        plan, result.order, {}, [](const Planned& each) { return each.result.order; });
-    InputChanges changes{.second_run = planned.IsSecondRun()};
-    if (planned.arrival != faults::Arrival::kNothing)
-      changes.inputs[planned.edit.unit] = {planned.change};
-    const Choice choice{
-        {writer.MayRevealMasked(changes), changes.second_run, writer.CountRows(changes)},
-        &result,
-        changes};
-    for (const std::string& test : result.outcome.fired) {
-      Choice& best = smallest.try_emplace(test, choice).first->second;
-      if (choice.size < best.size) best = choice;
-    }
-  }
-  for (const auto& [test, choice] : smallest) {
-    if (choice.result->witness.story.empty())
-      choice.result->witness = writer.Write(choice.changes, choice.result->story, false);
   }
 }
 
@@ -115,12 +85,13 @@ bool JudgeSurvivors(replay::Replay& replay, ResultCache& cache, Progress& progre
   for (const TestResult* test : unfired) ids.push_back(pipeline.positions.at(test->id));
   std::optional<Decider> decider;
   if (!ids.empty()) decider.emplace(replay, options.config, ids, may_use_dbt);
-  ParallelFor(unfired.size(), replay.threads(), [&](int worker, std::size_t at) {
+  const auto decide = [&](int worker, std::size_t at) {
     const Decision decision = decider->Decide(worker, ids[at]);
     unfired[at]->finding = decision.finding;
     if (decision.may_be_kept) cache.Keep(key_of(*unfired[at]), ToJson(decision.finding));
     progress.Step();
-  });
+  };
+  replay.ForEach(unfired.size(), decide, kMostTestsDecidedAtOnce);
   for (TestResult& test : hunt.measured.tests) {
     if (test.finding.status == Status::kDead) PlaceReason(replay, test);
   }
@@ -168,7 +139,7 @@ Hunt RunHunt(replay::Replay& replay, ResultCache& cache, Progress& progress,
   RunCorruptions(replay, cache, progress, options, plan.corruptions, hunt);
   Verify(replay, progress, options.verify, plan.corruptions, hunt);
   const Stopwatch clock;
-  AddWitnesses(replay, options, plan.corruptions, measured.corruptions);
+  AddWitnesses(replay, options.config, plan.corruptions, measured);
   const bool passed_over = JudgeSurvivors(replay, cache, progress, options, hunt);
   hunt.directed_seconds = clock.Seconds();
   const bool some_skipped = passed_over || measured.corruptions.size() < plan.corruptions.size();

@@ -30,9 +30,7 @@ std::string SelectAdded(const faults::Table& table, const faults::Change& change
   std::vector<std::string> from;
   if (copies_rows) from.push_back(table.numbered);
   if (counts)
-    from.push_back(fmt::format("{} as firedamp_copies ({})",
-                               table.columns.at(0).dialect->Numbers(change.copies),
-                               faults::kCopyNumber));
+    from.push_back(table.columns.at(0).dialect->Numbers(change.copies, faults::kCopyNumber));
   return fmt::format("select {}{}{}{}", Join(values, ", "), from.empty() ? "" : " from ",
                      Join(from, " cross join "),
                      copies_rows && change.where != "true" ? " where " + change.where : "");

@@ -57,12 +57,13 @@ bool IsGreenAndAlive(replay::Replay& replay, int worker, const MovedTest& moved,
                      solve::Catalog& catalog, std::size_t table) {
   const replay::Pipeline& pipeline = replay.pipeline();
   const dbt::Node& node = *pipeline[moved.test].node;
+  const auto hold = replay.Hold(worker);
   replay::Replayer& replayer = replay.replayer(worker);
   const auto status_on = [&](const std::string& relation) {
     auto status = replay::TestStatus::kError;
     const std::string rows = moved.sql.Render([&](replay::UnitId) { return relation; });
     warehouse::Refusal([&] {
-      status = replay::StatusOf(node, replayer.connection().Query(replay::StatusQuery(
+      status = replay::StatusOf(node, replayer.connection().Ask(replay::StatusQuestion(
                                           replay.engine().dialect(), node, rows)));
     });
     return status;

@@ -1,6 +1,5 @@
 #include "hunt/plan.hpp"
 
-#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "faults/arrivals.hpp"
 #include "hunt/freshness_checks.hpp"
@@ -38,7 +37,7 @@ class Planner {
       return plan;
     }
     FreshnessChecks freshness(replay_.baseline().manifest, pipeline_[input],
-                              replay_.replayer(worker).connection());
+                              replay_.connection(worker));
     for (const faults::Corruption& each : Full(table, worker, plan.left_out)) {
       Planned& planned = plan.corruptions.emplace_back(Ready(table, each));
       if (!planned.IsSecondRun())
@@ -53,7 +52,7 @@ class Planner {
         table, pipeline_[table.unit].name, [&](const std::string& condition) {
           return condition == "true"
                      ? std::vector<std::int64_t>{1, 2, 3}
-                     : FirstRows(replay_.replayer(worker).connection(), table, condition);
+                     : FirstRows(replay_.connection(worker), table, condition);
         });
   }
 
@@ -71,11 +70,11 @@ class Planner {
       if (!is_read && !is_fed)
         left_out.push_back({name + "." + column.name, "no model or test reads this column"});
       if (!is_read && !is_fed && !(feed != feeds_.end() && use.is_unique_key)) continue;
-      arriving.push_back(faults::Survey(replay_.replayer(worker).connection(), table, column));
+      arriving.push_back(faults::Survey(replay_.connection(worker), table, column));
       arriving.back().use = use;
       if (is_read) read.push_back(arriving.back());
     }
-    ReachingRows rows(pipeline_, table.unit, replay_.replayer(worker), cache_);
+    ReachingRows rows(replay_, worker, table.unit, cache_);
     const auto choose = [&](const std::string& condition) { return rows.Choose(condition); };
     std::vector<faults::Corruption> all = faults::PlanFull(table, name, read, choose);
     if (feed != feeds_.end()) {
@@ -117,7 +116,7 @@ Plan MakePlan(replay::Replay& replay, ResultCache& cache, const std::vector<Unit
               faults::Catalogue catalogue) {
   const Planner planner(replay, cache, catalogue);
   std::vector<Plan> parts(inputs.size());
-  ParallelFor(inputs.size(), replay.threads(),
+  replay.ForEach(inputs.size(),
               [&](int worker, std::size_t at) { parts[at] = planner.For(inputs[at], worker); });
   Plan plan;
   for (Plan& part : parts) {

@@ -32,7 +32,7 @@ std::string Varied(const warehouse::Column& column, const std::string& value) {
   if (IsNumber(column.family))
     return fmt::format("{} + 10 * {} + 1000", typed, faults::kCopyNumber);
   if (HasDate(column.family))
-    return fmt::format("{} + interval '1' day * {}", typed, faults::kCopyNumber);
+    return column.dialect->PlusDays(typed, faults::kCopyNumber);
   if (column.family == Family::kUuid)
     return column.dialect->Md5(column.dialect->Cast(typed, Family::kText) + " || " + copy);
   return column.family == Family::kText ? typed + " || " + copy : value;

@@ -63,10 +63,9 @@ std::vector<std::int64_t> FirstRows(warehouse::Connection& connection, const fau
                                     const std::string& condition,
                                     const std::vector<std::int64_t>& preferred) {
   std::vector<std::int64_t> rows;
-  for (const warehouse::Row& row : connection.Query(fmt::format(
-           "select {0} from {1} where {2} order by case when {3} then 0 else 1 end, {0} limit {4}",
-           replay::kRowNumber, table.numbered, condition, faults::RowsNumbered(preferred),
-           kRowsToDamage))) {
+  for (const warehouse::Row& row : connection.Ask({{replay::kRowNumber}, table.numbered + " where " + condition,
+           fmt::format("case when {} then 0 else 1 end, {}", faults::RowsNumbered(preferred), replay::kRowNumber),
+           kRowsToDamage})) {
     rows.push_back(std::stoll(*row[0]));
   }
   return rows;
@@ -84,13 +83,13 @@ std::vector<std::int64_t> FindReachingRows(std::int64_t rows, const Reach& reach
   return found;
 }
 
-ReachingRows::ReachingRows(const replay::Pipeline& pipeline, replay::UnitId input,
-                           replay::Replayer& replayer, ResultCache& cache)
-    : table_(faults::TableOf(pipeline, input)),
-      replayer_(replayer),
+ReachingRows::ReachingRows(replay::Replay& replay, int worker, replay::UnitId input, ResultCache& cache)
+    : table_(faults::TableOf(replay.pipeline(), input)),
+      replay_(replay),
+ worker_(worker),
       cache_(cache),
-      horizon_(Nearest(pipeline, input)) {
-  for (const replay::UnitId id : horizon_) key_ += pipeline[id].key;
+      horizon_(Nearest(replay.pipeline(), input)) {
+  for (const replay::UnitId id : horizon_) key_ += replay.pipeline()[id].key;
 }
 
 std::vector<std::int64_t> ReachingRows::Choose(const std::string& condition) {
@@ -98,10 +97,10 @@ std::vector<std::int64_t> ReachingRows::Choose(const std::string& condition) {
   if (const auto known = cache_.Find(key)) return known->get<std::vector<std::int64_t>>();
   std::vector<std::int64_t> rows;
   if (condition != "true") {
-    rows = FirstRows(replayer_.connection(), table_,
+    rows = FirstRows(replay_.connection(worker_), table_,
                      fmt::format("{} and {}", condition, faults::RowsNumbered(Choose("true"))));
   }
-  if (rows.empty()) rows = FirstRows(replayer_.connection(), table_, condition, Search(condition));
+  if (rows.empty()) rows = FirstRows(replay_.connection(worker_), table_, condition, Search(condition));
   cache_.Keep(key, rows);
   return rows;
 }
@@ -111,7 +110,7 @@ std::vector<std::int64_t> ReachingRows::Search(const std::string& condition) {
     const faults::Change lose{
         faults::Change::Action::kDelete,
         fmt::format("{} and {} between {} and {}", condition, replay::kRowNumber, first, last)};
-    const replay::Trial trial = replayer_.Run({.edits = {EditOf(table_, lose)},
+    const replay::Trial trial = replay_.Try(worker_, {.edits = {EditOf(table_, lose)},
                                                .scope = horizon_,
                                                .find_altered = true,
                                                .ignore_constraints = true});

@@ -5,7 +5,7 @@
 
 #include "faults/change.hpp"
 #include "hunt/result_cache.hpp"
-#include "replay/replayer.hpp"
+#include "replay/replay.hpp"
 
 namespace firedamp::hunt {
 
@@ -25,8 +25,7 @@ std::vector<std::int64_t> FindReachingRows(std::int64_t rows, const Reach& reach
 /// nothing.
 class ReachingRows {
  public:
-  ReachingRows(const replay::Pipeline& pipeline, replay::UnitId input, replay::Replayer& replayer,
-               ResultCache& cache);
+  ReachingRows(replay::Replay& replay, int worker, replay::UnitId input, ResultCache& cache);
 
   std::vector<std::int64_t> Choose(const std::string& condition);
 
@@ -34,7 +33,8 @@ class ReachingRows {
   std::vector<std::int64_t> Search(const std::string& condition);
 
   faults::Table table_;
-  replay::Replayer& replayer_;
+  replay::Replay& replay_;
+  int worker_;
   ResultCache& cache_;
   std::set<replay::UnitId> horizon_;
   std::string key_;

@@ -36,7 +36,7 @@ struct Target {
 std::string Dice(const warehouse::Dialect& dialect, const std::string& number,
                  const std::string& salt, std::size_t count) {
   const std::uint64_t mix = Hash64(salt);
-  return fmt::format("({0} * {1} + {2}) % 1000003 * ({0} % 999979 + {3}) % 999983 % {4}",
+  return fmt::format("mod(mod(mod({0} * {1} + {2}, 1000003) * (mod({0}, 999979) + {3}), 999983), {4})",
                      dialect.Cast(number, warehouse::Family::kInteger), mix % 900'001 + 1000,
                      (mix >> 20) % 1'000'003, (mix >> 40) % 999'979, count);
 }
@@ -69,7 +69,7 @@ class Searcher {
   void AddTarget(UnitId id, const std::map<std::size_t, Bearing>& bearings) {
     const replay::Unit& unit = replay_.pipeline()[id];
     if (!unit.IsInput() || unit.clean.numbered.empty()) return;
-    warehouse::Connection& connection = replay_.replayer(worker_).connection();
+    warehouse::Connection& connection = replay_.connection(worker_);
     Target target{unit.name, faults::TableOf(replay_.pipeline(), id)};
     std::vector<faults::ColumnFacts> peers;
     const auto refusal = warehouse::Refusal([&] {
@@ -123,7 +123,7 @@ class Searcher {
     attempt("every row of {} is loaded again", {Action::kAppend, "true", {}, CopiesFor(rows)});
     attempt("{} arrives empty", {Action::kDelete});
     attempt("half the rows of {} are lost",
-            {Action::kDelete, fmt::format("{} % 2 = 0", kRowNumber)});
+            {Action::kDelete, fmt::format("mod({}, 2) = 0", kRowNumber)});
     attempt("all but one row of {} are lost", {Action::kDelete, fmt::format("{} > 1", kRowNumber)});
     // For a test that bounds a number of rows, however high the bound.
     std::int64_t bound = tolerance_;
@@ -190,7 +190,7 @@ class Searcher {
                {Action::kAppend, RowsFor(column, value), {}, CopiesFor(target.table.rows)});
       if (!column.bearing.any_value_may_matter || column.bearing.is_joined) continue;
       TryValue(target, column, value, "half the values of {}.{} become ",
-               {Action::kUpdate, fmt::format("{} % 2 = 1", kRowNumber)});
+               {Action::kUpdate, fmt::format("mod({}, 2) = 1", kRowNumber)});
       TryValue(target, column, value, "one value of {}.{} becomes ",
                {Action::kUpdate, fmt::format("{} = 1", kRowNumber)});
     }

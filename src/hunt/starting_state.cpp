@@ -31,9 +31,11 @@ Finding OnCleanData(const replay::Replay& replay, const dbt::Node& test) {
     return {Status::kNeverExecuted, "a model that it needs was not built"};
   }
   if (replay.unstable().contains(unit->second)) return {Status::kUnstable};
+  const replay::Unit& replayed = replay.pipeline()[unit->second];
+  if (status != "pass" && replayed.sample.is_in_dbts_build)
+    return {Status::kUnmeasured, "it does not pass on the sample"};
   if (status != "pass")
     return {Status::kNotGreen, fmt::format("it already {}s on clean data", status)};
-  const replay::Unit& replayed = replay.pipeline()[unit->second];
   if (replayed.sample.is_sampled && !replayed.clean.is_green)
     return {Status::kUnmeasured, "it passes on all the data, but not on the sample"};
   return {};
@@ -73,6 +75,14 @@ void NoteHowModelsAreJudged(const replay::Pipeline& pipeline, Measurements& meas
     measured.notes.push_back(fmt::format("{}: {}.", how, ListSome(names, 5)));
 }
 
+void NoteLocalReplay(const replay::Replay& replay, Measurements& measured) {
+  if (replay.local() == nullptr) return;
+  const std::vector<std::string> others = replay.local()->Untrusted();
+  measured.notes.push_back(
+      "Corruptions were replayed in DuckDB, and each witness was confirmed on the warehouse." +
+      (others.empty() ? "" : " What reaches these was left to the warehouse: " + ListSome(others, 6) + "."));
+}
+
 void NoteSample(const replay::Replay& replay, Measurements& measured) {
   measured.sample_rows = replay.sample_rows();
   if (measured.sample_rows == 0) return;
@@ -87,6 +97,10 @@ void NoteSample(const replay::Replay& replay, Measurements& measured) {
     measured.slices.push_back({input.name, input.clean.rows, input.sample.whole_rows});
     sizes.push_back(fmt::format("{} ({} of {})", input.name, Thousands(input.clean.rows),
                                 Count(input.sample.whole_rows, "row")));
+  }
+  if (sizes.empty() && unsampled.empty() && replay.samples_unasked()) {
+    measured.sample_rows = 0;
+    return;
   }
   if (!sizes.empty() && measured.scope == "project") measured.scope = "sample";
   measured.notes.push_back(sizes.empty()
@@ -159,6 +173,7 @@ Measurements StartingState(replay::Replay& replay, const std::vector<replay::Uni
   }
   measured.notes = replay.sandbox().containment().Notes();
   NoteSample(replay, measured);
+  NoteLocalReplay(replay, measured);
   NoteHowModelsAreJudged(pipeline, measured);
   RefuseIfNothingToMeasure(measured, needs_tests);
   return measured;

@@ -28,7 +28,9 @@ std::string LiteralFor(const warehouse::Column& column, const std::optional<std:
 }
 
 std::string StatementFor(const faults::Table& table, const faults::Change& change) {
-  const std::string where = change.where == "true" ? "" : " where " + change.where;
+  // BigQuery takes no DELETE or UPDATE without a WHERE.
+  const bool needs_where = table.columns.at(0).dialect->grammar().name == "bigquery";
+  const std::string where = change.where == "true" && !needs_where ? "" : " where " + change.where;
   if (change.action == RowAction::kDelete)
     return fmt::format("delete from {}{};", table.numbered, where);
   if (change.action != RowAction::kUpdate)
@@ -68,9 +70,8 @@ std::int64_t WitnessWriter::CountRows(const InputChanges& changes) {
   std::int64_t rows = 0;
   for (const auto& [input, own] : changes.inputs) {
     for (const faults::Change& change : own) {
-      const std::string sql = fmt::format("select count(*) from {} where {}",
-                                          replay_.pipeline()[input].clean.numbered, change.where);
-      if (!counts_.contains(sql)) counts_[sql] = connection().QueryCount(sql);
+      const std::string sql = fmt::format("{} where {}", replay_.pipeline()[input].clean.numbered, change.where);
+      if (!counts_.contains(sql)) counts_[sql] = connection().Count(sql);
       rows += change.copies * (change.action == RowAction::kAppendNulls ? 1 : counts_[sql]);
     }
   }
@@ -94,7 +95,8 @@ std::string WitnessWriter::NameOf(replay::UnitId input) const {
   const replay::Unit& unit = replay_.pipeline()[input];
   const warehouse::Dialect& dialect = replay_.engine().dialect();
   if (!unit.location) return replay_.copy().Unmirror(unit.built);
-  if (unit.location->schema.starts_with(warehouse::kScratchPrefix))
+  if (!unit.original.empty()) return unit.original;
+  if (warehouse::IsScratchSchema(unit.location->schema))
     return dialect.Quote(unit.location->identifier);
   return unit.built;
 }
@@ -104,6 +106,10 @@ std::string WitnessWriter::ConditionFor(replay::UnitId input, const std::string&
   const auto [entry, is_new] = conditions_.try_emplace({input, row});
   if (!is_new) return entry->second;
   const replay::Unit& unit = replay_.pipeline()[input];
+  // Where a scan of all the rows is paid for, a key that is unique in the sample will do.
+  const warehouse::Server* server = AsServer(replay_.engine());
+  const bool reads_all = !unit.sample.slice.empty() && (server == nullptr || !server->IsMetered());
+  const std::string& whole = reads_all ? unit.Original() : unit.clean.relation;
   std::vector<std::string> all;
   for (const warehouse::Column& column : unit.clean.columns) {
     using warehouse::Family;
@@ -114,16 +120,13 @@ std::string WitnessWriter::ConditionFor(replay::UnitId input, const std::string&
       continue;
     const auto value =
         connection()
-            .Query(fmt::format("select {} from {} where {} = {}", column.dialect->Text(column),
-                               unit.clean.numbered, replay::kRowNumber, row))
+            .Ask({{column.dialect->Text(column)}, fmt::format("{} where {} = {}", unit.clean.numbered, replay::kRowNumber, row)})
             .at(0)
             .at(0);
     if (value && (value->size() > kLongestKey || Printable(*value) != *value)) continue;
     all.push_back(column.Quoted() + (value ? " = " + LiteralFor(column, value) : " is null"));
     for (const std::string& condition : {all.back(), Join(all, " and ")}) {
-      const std::string& whole = unit.sample.slice.empty() ? unit.clean.relation : unit.built;
-      if (connection().QueryCount(
-              fmt::format("select count(*) from {} where {}", whole, condition)) == 1)
+      if (connection().Count(fmt::format("{} where {}", whole, condition)) == 1)
         return entry->second = condition;
     }
   }
@@ -151,9 +154,9 @@ std::optional<Changes> WitnessWriter::WithoutRowNumbers(replay::UnitId input,
       continue;
     }
     const bool keeps_few = change.action == RowAction::kDelete && change.where.starts_with("not ");
-    const warehouse::Rows rows = connection().Query(
-        fmt::format("select {0} from {1} where {2}({3}) order by {0} limit {4}", replay::kRowNumber,
-                    table.numbered, keeps_few ? "not " : "", change.where, kMostRowsNamed + 1));
+    const warehouse::Rows rows = connection().Ask(
+        {{replay::kRowNumber}, fmt::format("{} where {}({})", table.numbered, keeps_few ? "not " : "", change.where),
+         replay::kRowNumber, kMostRowsNamed + 1});
     if (rows.size() > kMostRowsNamed) return std::nullopt;
     if (keeps_few) {
       std::vector<std::string> kept;
@@ -182,8 +185,7 @@ std::optional<Changes> WitnessWriter::WithoutRowNumbers(replay::UnitId input,
         const std::string text = column.dialect->Cast(
             fmt::format("cast({} as {})", value, column.type), warehouse::Family::kText);
         const auto computed = connection()
-                                  .Query(fmt::format("select {} from {} where {} = {}", text,
-                                                     table.numbered, replay::kRowNumber, number))
+                                  .Ask({{text}, fmt::format("{} where {} = {}", table.numbered, replay::kRowNumber, number)})
                                   .at(0)
                                   .at(0);
         value = LiteralFor(column, computed);
@@ -221,7 +223,7 @@ std::string WitnessWriter::Statements(replay::UnitId input, const Changes& chang
     return Join(statements, "\n");
   }
   return fmt::format(
-      "create table firedamp_changed as\n{0};\ndelete from {1};\ninsert into {1} select * from "
+      "create table firedamp_changed as\n{0};\ndelete from {1} where true;\ninsert into {1} select * from "
       "firedamp_changed;\ndrop table firedamp_changed;",
       select, name);
 }

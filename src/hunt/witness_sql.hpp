@@ -28,7 +28,7 @@ class WitnessWriter {
   std::string ConditionFor(replay::UnitId input, const std::string& row);
   std::optional<Changes> WithoutRowNumbers(replay::UnitId input, const Changes& changes);
   std::string Statements(replay::UnitId input, const Changes& changes);
-  warehouse::Connection& connection() { return replay_.replayer(worker_).connection(); }
+  warehouse::Connection& connection() { return replay_.connection(worker_); }
 
   replay::Replay& replay_;
   int worker_;

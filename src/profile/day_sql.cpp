@@ -52,8 +52,10 @@ std::string RowsFrom(const Plan& plan, Bucket from) {
   const auto in_utc = [&](Seconds moment) {
     return day.dialect->Cast("'" + Timestamp(moment) + "+00:00'", Family::kTimestampTz);
   };
-  const std::string later = fmt::format(">= timestamp '{}'", Timestamp(from));
+  const std::string later = ">= " + day.dialect->WallClockLiteral(Timestamp(from));
+  const bool is_whole_day = day.family == Family::kDate && from % kDay == 0;
   const std::string recent =
+      is_whole_day ? fmt::format("{} >= date '{}'", tested, Timestamp(from).substr(0, 10)) :
       day.family != Family::kTimestampTz ? tested + " " + later
       : plan.layout.time_zone == "UTC"
           ? tested + " >= " + in_utc(from)

@@ -83,6 +83,22 @@ void MaskFields(const std::vector<std::string>& mask, const std::set<std::string
   }
 }
 
+RelationProfile Unchanged(RelationProfile earlier, Seconds as_of, const Detail& detail) {
+  earlier.as_of = as_of;
+  if (!detail.earlier_segments) return earlier;
+  const Segments& were = *detail.earlier_segments;
+  Segments segments{were.layout, were.dividers};
+  for (const auto& [bucket, was] : were.buckets) {
+    DividedSlice slice = *was.now;
+    slice.closed = !IsDated(bucket) || Advance(bucket, earlier.layout.grain) <= as_of;
+    segments.buckets[bucket].now =
+        slice.closed == was.now->closed ? was.now : std::make_shared<const DividedSlice>(std::move(slice));
+  }
+  Inherit(were, detail.doubts, kWhole, segments);
+  earlier.segments = std::make_shared<const Segments>(std::move(segments));
+  return earlier;
+}
+
 RelationProfile MeasureInDetail(const warehouse::Engine& engine, warehouse::Connection& connection,
                                 const Plan& plan, const Resources& resources,
                                 const Detail& detail) {

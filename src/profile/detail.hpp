@@ -26,4 +26,7 @@ void MaskFields(const std::vector<std::string>& mask, const std::set<std::string
 RelationProfile MeasureInDetail(const warehouse::Engine& engine, warehouse::Connection& connection,
                                 const Plan& plan, const Resources& resources, const Detail& detail);
 
+/// The profile of a relation that is known to be unchanged since `earlier`, as of a later time.
+RelationProfile Unchanged(RelationProfile earlier, Seconds as_of, const Detail& detail);
+
 }  // namespace firedamp::profile

@@ -82,7 +82,7 @@ class FieldFinder {
     if (room_ == 0 || result_.plan.layout.Find(name) >= 0) return;
     --room_;
     const warehouse::Column column =
-        dialect_.ColumnOf(fmt::format("firedamp_field_{}", items_.size()), type);
+        dialect_.BareColumn(fmt::format("firedamp_field_{}", items_.size()), type);
     items_.push_back(item + " as " + column.name);
     Column field = Described(column);
     field.name = name;
@@ -120,7 +120,7 @@ class FieldFinder {
     for (std::uint64_t one_in = std::bit_floor(distinct / kSampled + 1);; one_in = 1) {
       const std::string sql = fmt::format(
           "select doc, count(*) from (select {0} as doc from {1}{2}) docs\n"
-          "where {3} % {4} = 0 and length(doc) <= {5} group by doc order by {3}, doc limit {6}",
+          "where mod({3}, {4}) = 0 and length(doc) <= {5} group by doc order by {3}, doc limit {6}",
           syntax_.JsonText(value, type), plan_.relation, RowsFrom(plan_, plan_.scan_from),
           dialect_.Hash({"doc"}), one_in, kLongestSampled, 2 * kSampled);
       documents.clear();

@@ -24,7 +24,7 @@ void RefuseTooManyBuckets(std::size_t buckets) {
 
 std::vector<std::string> Statements(const warehouse::Engine& engine, const Plan& plan) {
   if (const warehouse::Server* server = AsServer(engine)) {
-    std::vector<std::string> statements = {MetricsQuery(server->dialect(), plan)};
+    std::vector<std::string> statements = MetricsQueries(server->dialect(), plan);
     const std::vector<std::size_t> coded = CodedColumns(plan);
     if (coded.empty()) return statements;
     statements.push_back(

@@ -8,7 +8,7 @@ namespace {
 
 using Wider = unsigned __int128;
 
-// One row of MetricsQuery.
+// One row of MetricsQueries.
 class Metrics {
  public:
   explicit Metrics(warehouse::Row row) : row_(std::move(row)) {}
@@ -57,7 +57,8 @@ class Metrics {
 
   Wider Sum(Field field) const {
     Wider sum = 0;
-    for (const char digit : At(field).value_or("")) sum = sum * 10 + (digit - '0');
+    const std::string text = At(field).value_or("");
+    for (const char digit : text.substr(0, text.find('.'))) sum = sum * 10 + (digit - '0');
     return sum;
   }
 
@@ -104,14 +105,15 @@ RelationProfile PushDown(const warehouse::Server& server, warehouse::Connection&
                          const Plan& plan) {
   const Slice empty{0, std::vector<ColumnStats>(plan.columns.size())};
   std::map<Bucket, Slice> slices = {{kWhole, empty}};
-  connection.ForEachRow(MetricsQuery(server.dialect(), plan), [&](warehouse::Row row) {
+  const auto take = [&](warehouse::Row row) {
     const Metrics metrics(std::move(row));
     Slice& slice = slices.try_emplace(metrics.bucket(), empty).first->second;
     RefuseTooManyBuckets(slices.size() - 1);
     const auto column = static_cast<std::size_t>(metrics.Count(Field::kColumn));
     slice.rows = metrics.Count(Field::kRows);
     slice.columns.at(column) = metrics.Stats(plan.layout.columns[column].kind);
-  });
+  };
+  for (const std::string& sql : MetricsQueries(server.dialect(), plan)) connection.ForEachRow(sql, take);
   CountValues(server, connection, plan, slices);
   RelationProfile profile{plan.layout, {}, plan.as_of, plan.scan_from};
   for (auto& [bucket, slice] : slices) {

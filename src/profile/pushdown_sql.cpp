@@ -43,7 +43,7 @@ std::string CountWhere(const ServerDialect& dialect, const std::string& conditio
 }
 
 std::string ExactSum(const ServerDialect& dialect, const std::string& whole_number) {
-  return dialect.Cast(fmt::format("sum(cast({} as decimal(19, 0)) * n)", whole_number),
+  return dialect.Cast(fmt::format("sum(cast({} as {}) * n)", whole_number, dialect.WholeType(19)),
                       Family::kText);
 }
 
@@ -70,11 +70,14 @@ std::string NumberOf(const ServerDialect& dialect, const warehouse::Column& colu
 
 // A bigint that tells apart the values that are the same double.
 std::string TieBreakOf(const ServerDialect& dialect, const warehouse::Column& column) {
-  const std::size_t open = column.type.find('(');
-  const int digits = open == std::string::npos ? 0 : std::atoi(column.type.c_str() + open + 1);
-  if (column.type == "bigint") return column.Quoted();
-  const bool is_wide = column.family == Family::kDecimal ? digits == 0 || digits > 15
-                                                         : HasDate(column.family) && digits > 6;
+  const std::string type = dialect.StandardType(column.type);
+  const std::string& sized = HasDate(column.family) ? column.type : type;
+  const std::size_t open = sized.find('(');
+  const int digits = open == std::string::npos ? 0 : std::atoi(sized.c_str() + open + 1);
+  if (type == "bigint") return column.Quoted();
+  const bool is_wide = HasDate(column.family) ? digits > 6
+                       : column.family == Family::kDecimal ? digits == 0 || digits > 15
+                                                           : digits > 15;
   return is_wide ? dialect.HashOfRow({column}) : dialect.Cast("0", Family::kInteger);
 }
 
@@ -162,18 +165,22 @@ std::string TextsSql(const ServerDialect& dialect, const Plan& plan,
 
 }  // namespace
 
-std::string MetricsQuery(const ServerDialect& dialect, const Plan& plan) {
-  std::vector<std::size_t> numbers;
-  std::vector<std::size_t> texts;
-  for (std::size_t at = 0; at < plan.columns.size(); ++at) {
-    (IsSpelled(plan.layout.columns[at].kind) ? texts : numbers).push_back(at);
+std::vector<std::string> MetricsQueries(const ServerDialect& dialect, const Plan& plan) {
+  constexpr std::size_t kMostColumns = 1600;  // More might not fit in a statement of one megabyte.
+  if (plan.columns.empty()) Fail("It has no columns. Leave it out with --exclude.");
+  std::vector<std::string> queries;
+  for (std::size_t first = 0; first < plan.columns.size(); first += kMostColumns) {
+    std::vector<std::size_t> numbers;
+    std::vector<std::size_t> texts;
+    for (std::size_t at = first; at < std::min(first + kMostColumns, plan.columns.size()); ++at)
+      (IsSpelled(plan.layout.columns[at].kind) ? texts : numbers).push_back(at);
+    // One statement, so that both halves see the same rows.
+    std::vector<std::string> halves;
+    if (!numbers.empty()) halves.push_back(NumbersSql(dialect, plan, numbers));
+    if (!texts.empty()) halves.push_back(TextsSql(dialect, plan, texts));
+    queries.push_back(Join(halves, "\nunion all\n"));
   }
-  // One statement, so that both halves see the same rows.
-  std::vector<std::string> halves;
-  if (!numbers.empty()) halves.push_back(NumbersSql(dialect, plan, numbers));
-  if (!texts.empty()) halves.push_back(TextsSql(dialect, plan, texts));
-  if (halves.empty()) Fail("It has no columns. Leave it out with --exclude.");
-  return Join(halves, "\nunion all\n");
+  return queries;
 }
 
 std::vector<std::size_t> CodedColumns(const Plan& plan) {

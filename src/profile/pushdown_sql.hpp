@@ -13,7 +13,7 @@ namespace firedamp::profile {
 /// greatest of its group is rounded to this many steps, and whole numbers are summed.
 inline constexpr double kSteps = 0x1p60;
 
-/// The fields of MetricsQuery's rows. One that does not apply to the column is NULL.
+/// The fields of the rows of MetricsQueries. One that does not apply to the column is NULL.
 enum class Field {
   kColumn,
   kIsWhole,
@@ -41,8 +41,9 @@ enum class Field {
 /// Whether a column is measured by its text, rather than as a number.
 inline bool IsSpelled(Kind kind) { return kind == Kind::kText || kind == Kind::kOpaque; }
 
-/// One row for each column in each bucket, and in the whole. It scans the relation at most twice.
-std::string MetricsQuery(const warehouse::ServerDialect& dialect, const Plan& plan);
+/// One row for each column in each bucket, and in the whole. Each query scans the relation at most twice,
+/// and only a very wide one takes several.
+std::vector<std::string> MetricsQueries(const warehouse::ServerDialect& dialect, const Plan& plan);
 
 /// The columns whose values are counted one by one, if they have few.
 std::vector<std::size_t> CodedColumns(const Plan& plan);

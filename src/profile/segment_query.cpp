@@ -45,8 +45,10 @@ class SegmentQuery {
     std::vector<std::string> groupings;
     for (const int at : dividers_) {
       warehouse::Column key = plan_.columns[at];
-      key.name = fmt::format("key_{}", at);
-      items.push_back(plan_.columns[at].Quoted() + " as " + key.name);
+      key.name = dialect_.grammar().Stored(fmt::format("key_{}", at));
+      key.is_collated = false;
+      const warehouse::Column& column = plan_.columns[at];
+      items.push_back((column.is_collated ? dialect_.Text(column) : column.Quoted()) + " as " + key.name);
       keys.push_back(key.name);
       sets.push_back("(bucket, " + key.name + ")");
       results.push_back(dialect_.Text(key));

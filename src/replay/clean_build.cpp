@@ -7,15 +7,16 @@
 #include "replay/value_summary.hpp"
 #include "sql/tree.hpp"
 #include "warehouse/refusal.hpp"
+#include "replay/query_trial.hpp"
+#include "warehouse/server.hpp"
 
 namespace firedamp::replay {
 namespace {
 
 using warehouse::Refusal;
 
-std::string Numbering(const Unit& input, const warehouse::Engine& engine, bool by_position) {
+std::string Numbering(const Unit& input, const std::string& rows, const warehouse::Engine& engine, bool by_position) {
   const std::vector<std::string> names = QuotedNames(input.clean.columns);
-  const std::string& rows = input.sample.slice.empty() ? input.built : input.sample.slice;
   const bool ordered = !engine.dialect().RowPosition().empty();
   if (ordered && by_position)
     return fmt::format("select *, row_number() over () as {} from {}", kRowNumber, rows);
@@ -31,14 +32,14 @@ std::string Numbering(const Unit& input, const warehouse::Engine& engine, bool b
 void Load(Unit& input, const warehouse::Engine& engine, sandbox::Scratch& shared,
           bool by_position) {
   const Stopwatch clock;
-  input.clean.columns = engine.Describe(shared.connection(), input.built);
+  input.clean.columns = engine.Describe(shared.connection(), input.Original());
+  const std::string rows = input.sample.slice.empty() ? engine.WholeTable(shared.connection(), input.Original()) : input.sample.slice;
   const Place place{input.place.slot, fmt::format("firedamp_rows_{:x}", Hash64(input.id))};
-  const std::string numbered = shared.Put(place, Numbering(input, engine, by_position), false);
+  const std::string numbered = shared.Put(place, Numbering(input, rows, engine, by_position), false);
   input.clean.relation = shared.Put(
       input.place,
       fmt::format("select {} from {}", Join(QuotedNames(input.clean.columns), ", "), numbered),
       true);
-  input.clean.rows = shared.connection().QueryCount("select count(*) from " + numbered);
   input.clean.numbered = numbered;
   input.clean.seconds = clock.Seconds();
 }
@@ -54,24 +55,31 @@ bool HasDbtsValues(const Pipeline& pipeline, const Unit& model, const warehouse:
     if (built[at].type == model.clean.columns[at].type && !is_history)
       compared.push_back(built[at]);
   }
-  const ValueSummary dbts = SummariseValues(engine, connection, model.built, compared);
-  const auto agrees = [&](const std::string& relation) {
-    return SummariseValues(engine, connection, relation, compared).Matches(dbts);
+  const auto summary_of = [&](const std::string& relation) {
+    return SummaryQuestion(engine.dialect(), relation, compared);
   };
-  if (agrees(model.clean.relation)) return true;
+  const std::vector<warehouse::Answer> both =
+      connection.AskAll({summary_of(engine.WholeTable(connection, model.built)), summary_of(model.clean.relation)});
+  const ValueSummary dbts = SummaryIn(both[0].Get());
+  if (SummaryIn(both[1].Get()).Matches(dbts)) return true;
   const std::string on_dbts_tables = model.code.sql.Render([&](UnitId parent) {
     return pipeline[parent].built.empty() ? pipeline[parent].clean.relation
                                           : pipeline[parent].built;
   });
-  return agrees("(\n" + on_dbts_tables + "\n) replayed");
+  return SummaryIn(connection.Ask(summary_of("(\n" + on_dbts_tables + "\n) replayed"))).Matches(dbts);
 }
 
 // Empty, or how replay's copy of a model differs from dbt's. Values are compared unless
 // `values_agree` says already that they do.
 std::string Mismatch(const Pipeline& pipeline, Unit& model, const warehouse::Engine& engine,
                      warehouse::Connection& connection, bool& values_agree) {
-  if (!model.code.is_view)
-    model.clean.rows = connection.QueryCount("select count(*) from " + model.clean.relation);
+  const bool has_dbts_rows = !model.code.is_view && !model.built.empty() && !model.limits.follows_chance &&
+                             !model.sample.is_sampled;
+  std::vector<warehouse::Question> counts;
+  if (!model.code.is_view) counts.push_back(warehouse::CountOf(model.clean.relation));
+  if (has_dbts_rows) counts.push_back(warehouse::CountOf(engine.WholeTable(connection, model.built)));
+  const std::vector<warehouse::Answer> rows = connection.AskAll(counts);
+  if (!model.code.is_view) model.clean.rows = rows[0].Count();
   if (model.built.empty()) return "";
   const auto same = [&](const warehouse::Column& a, const warehouse::Column& b) {
     // A file may round a type to its nearest own.
@@ -81,8 +89,8 @@ std::string Mismatch(const Pipeline& pipeline, Unit& model, const warehouse::Eng
   const warehouse::Columns built = engine.Describe(connection, model.built);
   if (!std::ranges::equal(model.clean.columns, built, same))
     return fmt::format("{} columns than dbt did", kReplayDiffers);
-  if (model.code.is_view || model.limits.follows_chance || model.sample.is_sampled) return "";
-  if (model.clean.rows != connection.QueryCount("select count(*) from " + model.built))
+  if (!has_dbts_rows) return "";
+  if (model.clean.rows != rows[1].Count())
     return fmt::format("{} rows than dbt did", kReplayDiffers);
   if (std::exchange(values_agree, true)) return "";
   // A value that cannot be summarised shows nothing either way.
@@ -144,6 +152,27 @@ void BuildModel(Pipeline& pipeline, UnitId id, const warehouse::Engine& engine, 
   model.clean.relation = model.built;
   model.clean.columns.clear();
   Refusal([&] { model.clean.columns = engine.Describe(shared.connection(), model.built); });
+}
+
+// On a server, the tests that pass when they are all asked at once.
+std::set<UnitId> PassingTogether(Pipeline& pipeline, const warehouse::Engine& engine, Replayer& shared) {
+  if (AsServer(engine) == nullptr) return {};
+  std::vector<UnitId> tests = pipeline.With(Unit::Role::kTest);
+  std::erase_if(tests, [&](UnitId id) { return !CanBeInlined(pipeline[id]); });
+  std::vector<warehouse::Question> questions;
+  for (const UnitId id : tests) {
+    const std::string sql = pipeline[id].code.sql.Render([&](UnitId parent) { return shared.RelationOf(parent); });
+    questions.push_back(StatusQuestion(engine.dialect(), *pipeline[id].node, sql));
+  }
+  const Stopwatch clock;
+  const std::vector<warehouse::Answer> answers = shared.connection().AskAll(questions);
+  std::set<UnitId> passing;
+  for (std::size_t at = 0; at < tests.size(); ++at) {
+    Unit& test = pipeline.nodes[tests[at]];
+    test.clean.seconds = clock.Seconds();  // Its own share is not known.
+    if (!answers[at].error && StatusOf(*test.node, answers[at].rows) == TestStatus::kPass) passing.insert(tests[at]);
+  }
+  return passing;
 }
 
 // Whether replay agrees with dbt.
@@ -211,14 +240,28 @@ void NarrowChance(Pipeline& pipeline, const Damages& moved_in_control) {
 }  // namespace
 
 void LoadInputs(Pipeline& pipeline, const warehouse::Engine& engine, sandbox::Scratch& shared,
-                bool by_position) {
+                bool by_position, CleanFingerprints& prints) {
+  std::vector<Unit*> loaded;
   for (const UnitId id : pipeline.With(Unit::Role::kInput)) {
     Unit& input = pipeline.nodes[id];
     const auto refusal = Refusal([&] { Load(input, engine, shared, by_position); });
-    if (!refusal) continue;
+    if (!refusal) {
+ loaded.push_back(&input);
+ continue;
+}
     input.clean.relation = input.built;
     pipeline.left_out.push_back(
         {input.id, input.name, "it cannot be read outside dbt: " + *refusal});
+  }
+  std::vector<warehouse::Question> questions;
+  for (const Unit* input : loaded) {
+    if (AsServer(engine) != nullptr)
+      questions.push_back(FingerprintQuestion(engine.dialect(), input->clean.relation, input->clean.columns));
+  }
+  const std::vector<warehouse::Answer> answers = shared.connection().AskAll(questions);
+  for (std::size_t at = 0; at < loaded.size(); ++at) {
+    if (!answers.empty()) prints.Note(*loaded[at], FingerprintIn(answers[at].Get()));
+    loaded[at]->clean.rows = prints.Of(*loaded[at], engine, shared.connection()).rows;
   }
 }
 
@@ -238,14 +281,20 @@ std::set<UnitId> BuildCleanData(Pipeline& pipeline, const sandbox::Baseline& bas
     bool values_agree = agreed_before.contains(digests.emplace_back(Digest(parts)));
     if (unit.IsModel()) BuildModel(pipeline, id, engine, shared, values_agree);
     if (values_agree) agreed.insert(digests.back());
-    if (unit.IsTest() && !RunTest(id, unit, baseline.StatusOf(unit.id), shared))
-      unstable.insert(id);
+    if (!unit.IsTest()) progress.Step();
+  }
+  const std::set<UnitId> passing = PassingTogether(pipeline, engine, shared);
+  for (const UnitId id : pipeline.With(Unit::Role::kTest)) {
+    Unit& test = pipeline.nodes[id];
+    const std::string status = baseline.StatusOf(test.id);
+    test.clean.is_green = passing.contains(id) && status == "pass";
+    if (!test.clean.is_green && !RunTest(id, test, status, shared)) unstable.insert(id);
     progress.Step();
   }
   return unstable;
 }
 
-std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer) {
+std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer, bool skips_inlined) {
   std::set<UnitId> unstable;
   const auto note = [&](const Trial& control) {
     std::set<UnitId> moved = control.fired;
@@ -255,7 +304,9 @@ std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer) {
     }
   };
   Request control{.seed = 0.25};
-  for (UnitId id = 0; id < pipeline.nodes.size(); ++id) control.rebuild.insert(id);
+  for (UnitId id = 0; id < pipeline.nodes.size(); ++id) {
+    if (!skips_inlined || !CanBeInlined(pipeline[id])) control.rebuild.insert(id);
+  }
   note(replayer.Run(control));
 
   std::erase_if(control.rebuild, [&](UnitId id) { return !pipeline[id].limits.is_volatile; });

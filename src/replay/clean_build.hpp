@@ -13,7 +13,7 @@ inline constexpr int kControlsForChance = 16;
 /// numbered in load order if `by_position` and the engine keeps one, and otherwise by their hash.
 /// An input that cannot be read is added to the pipeline's `left_out`, and has no `numbered`.
 void LoadInputs(Pipeline& pipeline, const warehouse::Engine& engine, sandbox::Scratch& shared,
-                bool by_position);
+                bool by_position, CleanFingerprints& prints);
 
 /// How the reason begins where BuildCleanData leaves a model to dbt for its result.
 inline constexpr const char* kReplayDiffers = "replay gives it other";
@@ -27,7 +27,8 @@ std::set<UnitId> BuildCleanData(Pipeline& pipeline, const sandbox::Baseline& bas
                                 Progress& progress, std::set<std::string>& agreed);
 
 /// The second null control, and more of them for what reads random numbers or the clock. Returns
-/// the tests whose status moved, which are no longer green.
-std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer);
+/// the tests whose status moved, which are no longer green. With `skips_inlined`, what
+/// FailingAsQueries has passed is not built again.
+std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer, bool skips_inlined);
 
 }  // namespace firedamp::replay

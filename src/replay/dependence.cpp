@@ -21,7 +21,7 @@ lineage::Query QueryOf(const warehouse::Dialect& dialect, const Pipeline& pipeli
   lineage::Query query{
       .id = unit.id, .sql = unit.code.sql.Render(steady_name), .columns = unit.ColumnNames()};
   if (unit.IsTest() && !StoresFailures(*unit.node))
-    query.sql = StatusQuery(dialect, *unit.node, query.sql);
+    query.sql = StatusQuestion(dialect, *unit.node, query.sql).Sql();
   // It is a constant, but lineage would give up at a table that is no parent.
   if (unit.node->kind == dbt::Kind::kSnapshot)
     query.sql = ReplaceAll(query.sql, SnapshotTime(*unit.node), "current_timestamp");
@@ -148,7 +148,7 @@ void DeriveKeys(Pipeline& pipeline, const warehouse::Dialect& dialect,
            run->replayed_as == LaterRun::Strategy::kMicrobatch ? UtcNow().substr(0, 13) : ""});
     }
     if (unit.IsTest())
-      parts.push_back({StatusQuery(dialect, *unit.node, ""), TextOf(unit.node->config, "severity"),
+      parts.push_back({StatusQuestion(dialect, *unit.node, "").Sql(), TextOf(unit.node->config, "severity"),
                        StoresFailures(*unit.node)});
     unit.key = Digest(warehouse::WithoutRunIds(Dump(parts)));
   }

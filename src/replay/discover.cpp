@@ -48,6 +48,8 @@ SqlTemplate WithHoles(const sql::Script& script, const std::vector<std::string>&
     copy_until(reference.begin);
     if (done > reference.begin) continue;  // It was spliced out.
     if (reference.kind == Reference::Kind::kEphemeral) result.texts.back() += "select * from ";
+    if (reference.kind == Reference::Kind::kName && reference.after_from && !reference.has_alias)
+      result.unaliased.insert(result.holes.size());
     result.holes.push_back(*unit);
     result.texts.emplace_back();
     done = reference.end;
@@ -115,7 +117,8 @@ class Discovery {
                .id = node.id,
                .name = node.name,
                .node = &node,
-               .built = node.relation};
+               .built = node.relation,
+               .original = catalog_.original_of(node.id)};
     if (!node.IsFileSource()) input.location = QualifiedNameOf(node);
     return Add(std::move(input), node.IsFileSource()
                                      ? ImplicitAlias(parser_.Parse(node.relation).tokens)
@@ -123,6 +126,7 @@ class Discovery {
   }
 
   std::optional<UnitId> AddBuilt(const Node& node) {
+    if (!catalog_.original_of(node.id).empty()) return AddInput(node);  // It is deferred.
     const std::string status = baseline_.StatusOf(node.id);
     const bool is_test = node.kind == Kind::kTest;
     const bool ran = is_test ? status == "pass" || status == "warn" || status == "fail"
@@ -293,7 +297,10 @@ class Discovery {
   }
 
   UnitId Add(Unit unit, const std::string& identifier) {
-    unit.place = {slots_[Lower(identifier)]++, identifier};
+    // SQL may qualify a column with the name, and with or without quotes, as dbt gave it.
+    const warehouse::Dialect& dialect = catalog_.engine->dialect();
+    const bool is_folded = dialect.grammar().names != sql::Grammar::Names::kAnyCase && unit.location;
+    unit.place = {slots_[Lower(identifier)]++, is_folded ? dialect.PartsOf(unit.built).back() : identifier};
     return pipeline_.Add(std::move(unit));
   }
 
@@ -318,6 +325,7 @@ class Discovery {
                (node.kind == Kind::kTest && StoresFailures(node))) {
       why = kBuiltByDbt;
     }
+    if (why == kBuiltByDbt && !catalog_.original_of(node.id).empty()) return;
     if (!why.empty()) pipeline_.left_out.push_back({node.id, node.name, why});
   }
 
@@ -335,7 +343,7 @@ class Discovery {
         } else if (input.node != nullptr && input.node->kind == Kind::kSource) {
           input.name = TextOf(input.node->rest, "source_name") + "." + input.name;
         } else if (input.location &&
-                   input.location->schema.starts_with(warehouse::kScratchPrefix)) {
+                   warehouse::IsScratchSchema(input.location->schema)) {
           input.name = "seed." + input.name;
         } else if (input.location) {
           input.name = input.location->schema + "." + input.name;
@@ -384,6 +392,7 @@ std::optional<UnitId> Templates::Resolve(const Reference& reference,
                                          const std::string& text) const {
   const std::vector<std::string>& parts = reference.parts;
   const auto found = known_.find(parts.size() == 3 ? KeyOf({parts[0], parts[1], parts[2]})
+                                 : parts.size() == 2 ? KeyOf({"", parts[0], parts[1]})
                                  : reference.kind == Reference::Kind::kEphemeral ? parts[0]
                                                                                  : text);
   return found == known_.end() ? std::nullopt : std::optional(found->second);

@@ -250,7 +250,16 @@ std::vector<std::string> SplitSqlList(std::string_view list) {
 void ReadEnforcedConstraints(Pipeline& pipeline, const warehouse::Engine& engine,
                              warehouse::Connection& connection) {
   if (Has(std::array{"duckdb", "postgres"}, engine.name()))
-    ConstraintReader(pipeline, engine, connection).Run();
+    return ConstraintReader(pipeline, engine, connection).Run();
+  for (const UnitId id : pipeline.With(Unit::Role::kInput)) {
+    Unit& input = pipeline.nodes[id];
+    for (const warehouse::Column& column : input.clean.columns) {
+      if (!column.is_required || input.clean.numbered.empty()) continue;
+      input.enforced.not_null.push_back(column.name);
+      input.enforced.rules.push_back({fmt::format("NOT NULL on {}.{}", input.name, column.name),
+                                      {{"select 1 from ", " where " + column.Quoted() + " is null limit 1"}, {id}}});
+    }
+  }
 }
 
 }  // namespace firedamp::replay

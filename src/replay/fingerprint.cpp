@@ -14,20 +14,22 @@ std::uint64_t Chain(std::uint64_t start, std::uint64_t value) {
 
 }  // namespace
 
+warehouse::Question FingerprintQuestion(const warehouse::Dialect& dialect, const std::string& relation,
+                                        const warehouse::Columns& columns) {
+  return {{"count(*)", dialect.Cast(dialect.SumOfHashes(dialect.HashOfRow(columns)), warehouse::Family::kText)},
+          relation};
+}
+
+Fingerprint FingerprintIn(const warehouse::Rows& answer) {
+  return {std::stoll(*answer.at(0).at(0)), Hash64(answer[0].at(1).value_or(""))};
+}
+
 Fingerprint TakeFingerprint(const warehouse::Engine& engine, warehouse::Connection& connection,
                             const std::string& relation, const warehouse::Columns& columns) {
   const warehouse::Dialect& dialect = engine.dialect();
   const std::vector<std::string> names = QuotedNames(columns);
-  if (dialect.RowPosition().empty()) {
-    const warehouse::Row row =
-        connection
-            .Query(fmt::format("select count(*), {} from {}",
-                               dialect.Cast(dialect.SumOfHashes(dialect.HashOfRow(columns)),
-                                            warehouse::Family::kText),
-                               relation))
-            .at(0);
-    return {std::stoll(*row[0]), Hash64(row[1].value_or(""))};
-  }
+  if (dialect.RowPosition().empty())
+    return FingerprintIn(connection.Ask(FingerprintQuestion(dialect, relation, columns)));
   // Summed here, because on a small table planning one aggregate costs more than all its rows.
   std::vector<std::string> hashes;
   for (const std::string& name : names) hashes.push_back(dialect.Hash({name}));

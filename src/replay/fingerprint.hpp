@@ -22,6 +22,11 @@ struct Fingerprint {
 Fingerprint TakeFingerprint(const warehouse::Engine& engine, warehouse::Connection& connection,
                             const std::string& relation, const warehouse::Columns& columns);
 
+/// The two halves of that, where rows have no order.
+warehouse::Question FingerprintQuestion(const warehouse::Dialect& dialect, const std::string& relation,
+                                        const warehouse::Columns& columns);
+Fingerprint FingerprintIn(const warehouse::Rows& answer);
+
 /// What really differs, where at most `possible` can.
 Damage Narrow(const Damage& possible, const Fingerprint& clean, const Fingerprint& now);
 

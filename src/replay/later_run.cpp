@@ -32,13 +32,22 @@ void ConfigureSnapshot(const dbt::Node& node, LaterRun& run) {
 
 void ConfigureIncremental(const dbt::Node& node, const std::string& adapter, LaterRun& run) {
   std::string name = TextOf(node.config, "incremental_strategy", "default");
-  if (name == "default") name = run.unique_key.empty() ? "append" : "delete+insert";
+  if (name == "default") {
+    name = run.unique_key.empty() || adapter == "spark" || adapter == "trino"   ? "append"
+           : adapter == "duckdb" || adapter == "postgres" ? "delete+insert"
+                                                          : "merge";
+  }
+  if (name == "merge" && run.unique_key.empty() && adapter == "bigquery") name = "append";
   if (name == "append") {
     run.strategy = Strategy::kAppend;
     return;
   }
-  if (!Has(std::array{"merge", "delete+insert", "microbatch"}, name) ||
-      !Has(std::array{"duckdb", "postgres"}, adapter))
+  static const std::map<std::string, std::set<std::string>> kKnown = {
+      {"duckdb", {"merge", "delete+insert", "microbatch"}},
+      {"postgres", {"merge", "delete+insert", "microbatch"}},
+      {"snowflake", {"merge"}},
+      {"bigquery", {"merge"}}};
+  if (!kKnown.contains(adapter) || !kKnown.at(adapter).contains(name))
     return run.GiveUp(fmt::format("replay does not know its strategy on {}", adapter));
   if (SetsAny(node, {"merge_clauses", "merge_update_set_expressions", "merge_on_using_columns"}))
     return run.GiveUp("it has merge clauses of its own");

@@ -54,13 +54,13 @@ void LimitTestRows(const dbt::Node& test, SqlTemplate& sql) {
   if (!limit.empty()) sql.Wrap("", "\nlimit " + limit);
 }
 
-std::string StatusQuery(const warehouse::Dialect& dialect, const dbt::Node& test,
-                        const std::string& rows_sql) {
-  return fmt::format(
-      "select cast({0} as {4}) as failures, {0} {1} as should_warn, {0} {2} as should_error\n"
-      "from (\n{3}\n) dbt_internal_test",
-      TextOf(test.config, "fail_calc", "count(*)"), TextOf(test.config, "warn_if", "!= 0"),
-      TextOf(test.config, "error_if", "!= 0"), rows_sql, dialect.TypeOf(warehouse::Family::kText));
+warehouse::Question StatusQuestion(const warehouse::Dialect& dialect, const dbt::Node& test,
+                                   const std::string& rows_sql) {
+  const std::string failures = TextOf(test.config, "fail_calc", "count(*)");
+  return {{dialect.Cast(failures, warehouse::Family::kText),
+           failures + " " + TextOf(test.config, "warn_if", "!= 0"),
+           failures + " " + TextOf(test.config, "error_if", "!= 0")},
+          fmt::format("(\n{}\n) dbt_internal_test", rows_sql)};
 }
 
 TestStatus StatusOf(const dbt::Node& test,

@@ -5,6 +5,7 @@
 
 #include "replay/pipeline.hpp"
 #include "warehouse/engine.hpp"
+#include "warehouse/question.hpp"
 
 // What dbt's materializations add around a node's compiled SQL.
 namespace firedamp::replay {
@@ -15,10 +16,10 @@ enum class TestStatus { kPass, kWarn, kFail, kError };
 void LimitTestRows(const dbt::Node& test, SqlTemplate& sql);
 
 /// Selects the failure count, whether to warn and whether to fail, over the test's rows.
-std::string StatusQuery(const warehouse::Dialect& dialect, const dbt::Node& test,
+warehouse::Question StatusQuestion(const warehouse::Dialect& dialect, const dbt::Node& test,
                         const std::string& rows_sql);
 
-/// From the rows that StatusQuery returned, as text.
+/// From the rows that StatusQuestion returned, as text.
 TestStatus StatusOf(const dbt::Node& test,
                     const std::vector<std::vector<std::optional<std::string>>>& result);
 

@@ -22,6 +22,13 @@ std::int64_t WholeNumber(const std::optional<std::string>& text) {
   return std::stoll(text.value_or("0"));
 }
 
+// A value `v` from each row of both, with `side` 1 or -1. Not every engine has EXCEPT ALL.
+std::string BothSides(const std::string& value, const std::string& first, const std::string& second) {
+  return fmt::format(
+      "(select {0} as v, 1 as side from {1} x union all select {0}, -1 from {2} y) both_sides", value,
+      first, second);
+}
+
 }  // namespace
 
 struct PairedTables::Sums {
@@ -48,10 +55,10 @@ PairedTables::PairedTables(const warehouse::Dialect& dialect, warehouse::Connect
         now.family == Family::kFloat ? are_numbers : is_retyped && are_numbers && !are_whole;
     const Family family = as_float ? Family::kFloat : are_whole ? Family::kInteger : Family::kText;
     const std::string type = !as_float && !is_retyped ? now.type
-                             : are_whole              ? "decimal(38, 0)"
+                             : are_whole              ? dialect.WholeType(38)
                                                       : dialect.TypeOf(family);
     Paired& paired = columns_.emplace_back(
-        now.name, dialect.ColumnOf(fmt::format("c{}", columns_.size()), type));
+        now.name, dialect.BareColumn(fmt::format("c{}", columns_.size()), type));
     if (as_float) {
       paired.tolerance = IsSinglePrecision(*was) || IsSinglePrecision(now) ? kToleranceOfSingles
                                                                            : kToleranceOfDoubles;
@@ -187,8 +194,9 @@ std::int64_t PairedTables::UnmatchedRows(const TableDifference& difference) cons
   }));
   const int larger = difference.rows_after > difference.rows_before ? 1 : 0;
   return connection_.QueryCount(fmt::format(
-      "select count(*) from (select {0} from {1} x except all select {0} from {2} y) unmatched",
-      hash, sides_[larger], sides_[1 - larger]));
+      "select {} from (select sum(side) as surplus from {} group by v) tallies where surplus > 0",
+      dialect_.Cast("sum(surplus)", warehouse::Family::kInteger),
+      BothSides(hash, sides_[larger], sides_[1 - larger])));
 }
 
 std::vector<std::string> PairedTables::ReplacedColumns() const {
@@ -199,12 +207,11 @@ std::vector<std::string> PairedTables::ReplacedColumns() const {
                                   ? HashOf({&paired})
                                   : fmt::format("round(ln(abs({}) + 1) * {})",
                                                 paired.column.Quoted(), 1e-3 / paired.tolerance);
-    const auto has_own = [&](int side) {
-      return connection_.QueryCount(fmt::format(
-                 "select count(*) from (select {0} from {1} x except select {0} from {2} y) own",
-                 value, sides_[side], sides_[1 - side])) > 0;
-    };
-    if (has_own(0) && has_own(1)) replaced.push_back(paired.name);
+    const std::int64_t sides_with_own_values = connection_.QueryCount(fmt::format(
+        "select count(distinct only_side) from (select min(side) as only_side from {} group by v "
+        "having min(side) = max(side)) own",
+        BothSides(value, sides_[0], sides_[1])));
+    if (sides_with_own_values == 2) replaced.push_back(paired.name);
   }
   return replaced;
 }

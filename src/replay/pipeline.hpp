@@ -27,6 +27,7 @@ inline constexpr const char* kRowNumber = "firedamp_row";
 struct SqlTemplate {
   std::vector<std::string> texts = {""};  ///< One more than there are holes.
   std::vector<UnitId> holes;
+  std::set<std::size_t> unaliased;  ///< The holes that follow FROM and go by their table's name.
 
   std::string Render(const std::function<std::string(UnitId)>& relation_of) const;
   void Wrap(const std::string& before, const std::string& after);
@@ -60,6 +61,7 @@ struct Limits {
   std::string needs_dbt;  ///< Empty, or why only dbt can rebuild it.
   /// Set if all that makes it need dbt is these, so that replay serves until an answer changes.
   std::optional<std::vector<CompileQuery>> compile_queries;
+  bool needs_tables = false;    ///< It fails, or differs, as a common table expression.
   bool is_volatile = false;     ///< Its own code reads random numbers or the time of day.
   bool reads_clock = false;     ///< Its own code reads the date or the time.
   bool is_stamped = false;      ///< Its Jinja may write the time or the id of the run into its SQL.
@@ -74,6 +76,7 @@ struct Sample {
   bool is_sampled = false;      ///< It has a slice, or lies downstream of an input that does.
   std::string slice;            ///< The part of an input that is hunted on; empty for all of it.
   std::int64_t whole_rows = 0;  ///< How many the slice was taken from.
+  bool is_in_dbts_build = false;  ///< dbt, too, was given only the slice, here or upstream.
 };
 
 /// A unit on undamaged data. From LoadInputs and BuildCleanData.
@@ -171,6 +174,7 @@ struct Unit {
   const dbt::Node* node = nullptr;
   std::vector<const dbt::Node*> sources;  ///< The sources that are this same relation or file.
   std::string built;  ///< How the project reads it: a name or a reader. Empty if it has none.
+  std::string original;  ///< The user's own name for an input, if the copy may have another.
   std::optional<QualifiedName> location;  ///< Unless it is a file or ephemeral.
   Place place;
   std::vector<UnitId> parents;
@@ -187,6 +191,7 @@ struct Unit {
   std::vector<Edge> edges;  ///< The lineage by position, for each parent.
   std::string key;          ///< A digest of its code and of all code and data upstream.
 
+  const std::string& Original() const { return original.empty() ? built : original; }
   bool IsInput() const { return role == Role::kInput; }
   bool IsModel() const { return role == Role::kModel; }
   bool IsTest() const { return role == Role::kTest; }

@@ -2,6 +2,7 @@
 
 #include "replay/fingerprint.hpp"
 #include "replay/full_refresh.hpp"
+#include "core/text.hpp"
 
 namespace firedamp::replay {
 
@@ -67,13 +68,13 @@ bool CleanValues::AreIn(const std::string& relation, const Unit& unit,
                         warehouse::Connection& connection) {
   std::vector<std::string> key = QuotedNames(columns);
   key.push_back(unit.id);
-  if (!summaries_.contains(key)) {
-    ValueSummary clean = SummariseValues(engine, connection, unit.clean.relation, columns);
-    if (clean.rows == 0) empty_.insert(unit.id);
-    summaries_.emplace(key, std::move(clean));
-  }
-  if (!SummariseValues(engine, connection, relation, columns).Matches(summaries_.at(key)))
-    return false;
+  std::vector<warehouse::Question> questions = {SummaryQuestion(engine.dialect(), relation, columns)};
+  if (!summaries_.contains(key))
+    questions.push_back(SummaryQuestion(engine.dialect(), unit.clean.relation, columns));
+  const std::vector<warehouse::Answer> answers = connection.AskAll(questions);
+  if (answers.size() > 1) summaries_.emplace(key, SummaryIn(answers[1].Get()));
+  if (summaries_.at(key).rows == 0) empty_.insert(unit.id);
+  if (!SummaryIn(answers[0].Get()).Matches(summaries_.at(key))) return false;
   warehouse::Columns unsummarised = columns;
   std::erase_if(unsummarised, [](const warehouse::Column& column) {
     return column.family != warehouse::Family::kOther;
@@ -81,6 +82,29 @@ bool CleanValues::AreIn(const std::string& relation, const Unit& unit,
   return unsummarised.empty() ||
          TakeFingerprint(engine, connection, relation, unsummarised)
              .HasSameRows(TakeFingerprint(engine, connection, unit.clean.relation, unsummarised));
+}
+
+// Most damage is not repaired, and the first holder shows that.
+bool IsRepaired(const Pipeline& pipeline, const Request& request,
+                const std::function<std::optional<std::string>(UnitId)>& relation_of, CleanValues& clean,
+                const warehouse::Engine& engine, warehouse::Connection& connection) {
+  const Damages spread = pipeline.Spread(request.MostDamage());
+  std::vector<UnitId> holders = LastHolders(pipeline, spread);
+  for (std::size_t at = 0; at < holders.size(); ++at) {
+    const UnitId holder = holders[at];
+    const Unit& unit = pipeline[holder];
+    const std::optional<std::string> relation = unit.IsInput() ? std::nullopt : relation_of(holder);
+    if (!relation) return false;
+    const warehouse::Columns columns =
+        TellingColumns(pipeline, holder, spread.at(holder), request.restamped, request.second_run);
+    if (!clean.AreIn(*relation, unit, columns, engine, connection)) return false;
+    // A model that keeps no row has repaired none, so its parents are the last to hold them.
+    for (const UnitId parent : unit.parents) {
+      if (clean.IsEmpty(unit) && spread.contains(parent) && !Has(holders, parent))
+        holders.push_back(parent);
+    }
+  }
+  return true;
 }
 
 }  // namespace firedamp::replay

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/pipeline.hpp"
+#include "replay/trial.hpp"
 #include "replay/value_summary.hpp"
 
 // Whether damage ends up anywhere that people read.
@@ -28,5 +28,11 @@ class CleanValues {
   std::set<std::string> empty_;
   std::map<std::vector<std::string>, ValueSummary> summaries_;  ///< By columns and unit.
 };
+
+/// Whether every last holder of a request's damage has its clean values. `relation_of` builds one
+/// and names it, or gives nullopt if it cannot.
+bool IsRepaired(const Pipeline& pipeline, const Request& request,
+                const std::function<std::optional<std::string>(UnitId)>& relation_of, CleanValues& clean,
+                const warehouse::Engine& engine, warehouse::Connection& connection);
 
 }  // namespace firedamp::replay

@@ -12,24 +12,26 @@
 #include "replay/sample.hpp"
 #include "sandbox/dbt_build.hpp"
 #include "warehouse/refusal.hpp"
+#include "core/parallel.hpp"
+#include "replay/query_trial.hpp"
+#include "warehouse/server.hpp"
 
 namespace firedamp::replay {
 namespace {
 
+constexpr int kMostSessionsForBatches = 4;
+
 Catalog CatalogOf(const warehouse::Engine& engine, warehouse::Connection& connection,
-                  const sandbox::Containment& containment) {
-  const warehouse::Row here =
-      connection
-          .Query(fmt::format("select cast(current_catalog as {0}), cast(current_schema as {0})",
-                             engine.dialect().TypeOf(warehouse::Family::kText)))
-          .at(0);
-  return {here[0].value_or(""), here[1].value_or(""),
+                  const Json& target, const sandbox::Containment& containment) {
+  const auto [database, schema] = engine.SearchedSchema(connection, target);
+  return {database, schema,
           [&](const std::string& relation) {
             warehouse::Columns columns;
             warehouse::Refusal([&] { columns = engine.Describe(connection, relation); });
             return !columns.empty();
           },
-          [&](const QualifiedName& name) { return containment.Relocated(name); }, &engine};
+          [&](const QualifiedName& name) { return containment.Relocated(name); }, &engine,
+ [&](const std::string& id) { return containment.OriginalOf(id); }};
 }
 
 }  // namespace
@@ -39,13 +41,16 @@ Replay::Replay(Host& host, Progress& progress, const dbt::Project& project,
     : options_(std::move(options)),
       engine_(warehouse::EngineFor(profile.adapter)),
       sandbox_(host, progress, project, profile, options_.state_dir, options_.state_dir,
-               options_.memory_limit),
+               options_.memory_limit, {}, options_.sample_rows),
       replayers_(options_.threads),
-      dbt_trials_(options_.threads) {
+      dbt_trials_(options_.threads),
+      holds_(options_.threads) {
   sandbox_.Build(progress, options_.fresh, options_.with_unit_tests);
+  if (!sandbox_.containment().LargeInputs().empty()) BuildOnSample(progress);
   if (!Load() || !AgreesWithDbt(progress)) {
     shared_.reset();
     slices_.reset();
+    slices_scratch_.reset();
     in_copy_.reset();
     sandbox_.Build(progress, true, options_.with_unit_tests);
     Load();
@@ -54,7 +59,18 @@ Replay::Replay(Host& host, Progress& progress, const dbt::Project& project,
   SaveNotes(copy(), baseline());
   CheckLaterRuns(pipeline_, baseline().manifest, project.settings, engine_, shared_->scratch());
   TraceColumns(pipeline_, engine_.dialect(), copy().parser());
-  unstable_.merge(RepeatNullControl(pipeline_, replayer(0)));
+  if (const warehouse::Server* server = AsServer(engine_)) {
+    batcher_ = std::make_unique<warehouse::Batcher>([this] { return sandbox_.containment().Connect(); },
+                                                    std::min(options_.threads, kMostSessionsForBatches),
+                                                    server->dialect().MostWeightInABatch());
+    for (const UnitId id : FailingAsQueries({pipeline_, engine_, *batcher_, 0}))
+      pipeline_.nodes[id].limits.needs_tables = true;
+  }
+  unstable_.merge(RepeatNullControl(pipeline_, replayer(0), batcher_ != nullptr));
+  if (options_.local && batcher_) {
+    progress.Stage("Copying the rows into DuckDB", 0);
+    local_ = std::make_unique<LocalReplay>(host, pipeline_, engine_, shared_->connection(), options_.timeout_seconds);
+  }
   DeriveKeys(pipeline_, engine_.dialect(),
              sandbox_.CodeDigest() + Dump(sandbox_.baseline().notes["data"]));
 }
@@ -62,24 +78,51 @@ Replay::Replay(Host& host, Progress& progress, const dbt::Project& project,
 Pipeline Replay::DiscoverVersion(const sandbox::Baseline& version, const sandbox::ProjectCopy& copy,
                                  const sandbox::Containment& containment) {
   Pipeline found = Discover(sandbox_.copy().parser(), version, BuiltSources(version.manifest, copy),
-                            CatalogOf(engine_, shared_->connection(), containment));
+                            CatalogOf(engine_, shared_->connection(), copy.profile().target, containment));
   MarkLimitsOfReplay(copy.host(), version.manifest, found);
   return found;
 }
 
-// False if the baseline was built on other data, or on another day by code that reads the date.
-bool Replay::Load() {
+// The first build had the large inputs empty, and shows how the tables join.
+void Replay::BuildOnSample(Progress& progress) {
+  progress.Stage("Taking the sample", 0);
+  Connect();
+  Slice();
+  std::map<std::string, std::string> tables;
+  for (const auto& [id, sample] : slices_.value_or(Slices())) {
+    if (sample.is_in_dbts_build) tables[id] = sample.slice;
+  }
+  sandbox_.containment().ReadSlices(std::move(tables));
+  shared_.reset();
+  in_copy_.reset();
+  sandbox_.Build(progress, true, options_.with_unit_tests);
+}
+
+void Replay::Slice() {
+  slices_scratch_ = sandbox_.containment().Open(copy(), "slices");
+  slices_ = SliceInputs(pipeline_, copy().parser(), engine_, *slices_scratch_, options_.sample_rows,
+                        sandbox_.containment().LargeInputs());
+}
+
+void Replay::Connect() {
   in_copy_.emplace(copy().root());
   fingerprints_ = std::make_unique<CleanFingerprints>();
   shared_ = std::make_unique<Replayer>(
       pipeline_, engine_, sandbox_.containment().Open(copy(), "clean"), *fingerprints_, 0);
-  warehouse::Connection& connection = shared_->connection();
   pipeline_ = DiscoverVersion(baseline(), copy(), sandbox_.containment());
-  if (options_.sample_rows > 0) {
-    slices_ = sandbox_.containment().Open(copy(), "slices");
-    SliceInputs(pipeline_, copy().parser(), engine_, *slices_, options_.sample_rows);
-  }
-  LoadInputs(pipeline_, engine_, shared_->scratch(), options_.number_by_position);
+}
+
+// False if the baseline was built on other data, or on another day by code that reads the date.
+bool Replay::Load() {
+  Connect();
+  warehouse::Connection& connection = shared_->connection();
+  // A server has counted the sources already, and seeds are small.
+  const auto is_uncounted = [&](const Unit& unit) {
+    return unit.IsInput() && (AsServer(engine_) == nullptr || unit.node == nullptr || !options_.samples_unasked);
+  };
+  if (options_.sample_rows > 0 && !slices_ && std::ranges::any_of(pipeline_.nodes, is_uncounted)) Slice();
+  if (slices_) ApplySlices(*slices_, pipeline_);
+  LoadInputs(pipeline_, engine_, shared_->scratch(), options_.number_by_position, *fingerprints_);
   ReadEnforcedConstraints(pipeline_, engine_, connection);
   if (options_.sample_rows == 0)
     RefuseIfTooSlow(pipeline_, baseline().results, options_.threads, options_.most_hours);
@@ -133,7 +176,29 @@ bool Replay::IsAsNoted(const char* key, const Json& value) {
   return *sandbox_.baseline().notes.emplace(key, value).first == value;
 }
 
+std::unique_lock<std::recursive_mutex> Replay::Hold(int worker) {
+  return std::unique_lock(holds_[worker % threads()]);
+}
+
+warehouse::Connection& Replay::connection(int worker) {
+  return batcher_ ? *batcher_ : replayer(worker).connection();
+}
+
+void Replay::ForEach(std::size_t items, const std::function<void(int worker, std::size_t item)>& job,
+                     int most_workers) {
+  if (batcher_) return batcher_->ForEach(items, std::max(most_workers, threads()), job);
+  ParallelFor(items, threads(), job);
+}
+
+Trial Replay::Try(int worker, const Request& request) {
+  if (!batcher_ || request.through_dbt) return Run(worker, request);
+  std::optional<Trial> trial = local_ ? local_->Run(request) : std::nullopt;
+  if (!trial) trial = RunAsQueries({pipeline_, engine_, *batcher_, options_.timeout_seconds}, request);
+  return trial ? *std::move(trial) : Run(worker, request);
+}
+
 Replayer& Replay::replayer(int worker) {
+  worker %= threads();
   std::unique_ptr<Replayer>& replayer = replayers_.at(worker);
   if (!replayer) {
     replayer = std::make_unique<Replayer>(
@@ -144,6 +209,8 @@ Replayer& Replay::replayer(int worker) {
 }
 
 Trial Replay::Run(int worker, Request request) {
+  const auto hold = Hold(worker);
+  worker %= threads();
   for (const auto& [model, sql] : request.new_sql) {
     request.edits.push_back({model, Templates(pipeline_).Of(copy().parser().Parse(sql))});
   }

@@ -19,13 +19,18 @@ struct TooManyRows : SqlError {
   TooManyRows() : SqlError(Kind::kCancelled, "It has too many rows.") {}
 };
 
+}  // namespace
+
 std::int64_t RowsAllowed(double usual) {
   constexpr double kAlwaysAllowed = 1'000'000;
   constexpr double kSwellingAllowed = 100;
   return std::llround(std::max(kAlwaysAllowed, kSwellingAllowed * usual));
 }
 
-}  // namespace
+double SecondsAllowed(const Unit& unit, double least_seconds) {
+  constexpr double kSlowdownAllowed = 50;
+  return least_seconds > 0 ? least_seconds + kSlowdownAllowed * unit.clean.seconds : 0;
+}
 
 const Fingerprint& CleanFingerprints::Of(const Unit& unit, const warehouse::Engine& engine,
                                          warehouse::Connection& connection) {
@@ -45,7 +50,7 @@ struct Replayer::State {
   std::set<UnitId> unbuilt;  // These failed, or lie downstream of one that did.
   double growth = 1;         // The most by which an edit has multiplied a table's rows.
 
-  bool InScope(UnitId id) const { return !request.scope || request.scope->contains(id); }
+  bool InScope(UnitId id) const { return request.InScope(id); }
   bool IsControl() const { return request.edits.empty() && !request.second_run; }
 };
 
@@ -118,34 +123,18 @@ Trial Replayer::Run(const Request& request) {
   return trial;
 }
 
-// Most damage is not repaired, and the first holder shows that.
 bool Replayer::IsRepaired(State& state) {
-  const Request& request = state.request;
-  Damages edited;
-  for (const Edit& edit : request.edits) edited[edit.unit] = edit.at_most;
-  const Damages spread = pipeline_.Spread(edited);
+  const Damages spread = pipeline_.Spread(state.request.MostDamage());
   std::set<UnitId> stepped;
-  std::vector<UnitId> holders = LastHolders(pipeline_, spread);
-  for (std::size_t at = 0; at < holders.size(); ++at) {
-    const UnitId holder = holders[at];
-    const Unit& unit = pipeline_[holder];
-    if (unit.IsInput()) return false;
+  const auto relation_of = [&](UnitId holder) -> std::optional<std::string> {
     for (const UnitId id : pipeline_.Upstream({holder})) {
       if (spread.contains(id) && !state.InScope(id) && stepped.insert(id).second) Step(id, state);
-      if (state.trial.needs_dbt) return false;
+      if (state.trial.needs_dbt) return std::nullopt;
     }
-    Prepare(unit, {}, request.seed);
-    const warehouse::Columns columns =
-        TellingColumns(pipeline_, holder, spread.at(holder), request.restamped, request.second_run);
-    if (!clean_values_.AreIn(RelationOf(holder), unit, columns, engine_, connection()))
-      return false;
-    // A model that keeps no row has repaired none, so its parents are the last to hold them.
-    for (const UnitId parent : unit.parents) {
-      if (clean_values_.IsEmpty(unit) && spread.contains(parent) && !Has(holders, parent))
-        holders.push_back(parent);
-    }
-  }
-  return true;
+    Prepare(pipeline_[holder], {}, state.request.seed);
+    return RelationOf(holder);
+  };
+  return replay::IsRepaired(pipeline_, state.request, relation_of, clean_values_, engine_, connection());
 }
 
 void Replayer::Step(UnitId id, State& state) {
@@ -305,9 +294,7 @@ Damage Replayer::Measure(UnitId id, const Damage& possible) {
 }
 
 std::string Replayer::Prepare(const Unit& unit, const SqlTemplate& sql, double seed) {
-  constexpr double kSlowdownAllowed = 50;
-  if (least_seconds_ > 0)
-    deadline_.Allow(patience_ * least_seconds_ + kSlowdownAllowed * unit.clean.seconds);
+  deadline_.Allow(SecondsAllowed(unit, patience_ * least_seconds_));
   const std::string seeding = unit.limits.follows_chance ? engine_.dialect().SeedRandom(seed) : "";
   if (!seeding.empty()) connection().Seed(seeding);
   return sql.Render([this](UnitId parent) { return RelationOf(parent); });
@@ -354,7 +341,7 @@ TestStatus Replayer::Test(UnitId test, double seed) {
   const Unit& unit = pipeline_[test];
   std::string rows = Prepare(unit, unit.code.sql, seed);
   if (StoresFailures(*unit.node)) rows = "select * from " + scratch_->Put(unit.place, rows, false);
-  return StatusOf(*unit.node, connection().Query(StatusQuery(engine_.dialect(), *unit.node, rows)));
+  return StatusOf(*unit.node, connection().Ask(StatusQuestion(engine_.dialect(), *unit.node, rows)));
 }
 
 }  // namespace firedamp::replay

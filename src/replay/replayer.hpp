@@ -11,11 +11,20 @@
 
 namespace firedamp::replay {
 
+/// How many rows a model may have in a trial, given its `usual` number.
+std::int64_t RowsAllowed(double usual);
+
+/// How long a statement on a unit may take in a trial. 0, given or returned, is for ever.
+double SecondsAllowed(const Unit& unit, double least_seconds);
+
 /// The fingerprints of clean relations, each taken when first needed. Shared by all workers.
 class CleanFingerprints {
  public:
   const Fingerprint& Of(const Unit& unit, const warehouse::Engine& engine,
                         warehouse::Connection& connection);
+
+  /// Before any worker starts.
+  void Note(const Unit& unit, Fingerprint print) { taken_[unit.id] = std::move(print); }
 
  private:
   std::mutex mutex_;

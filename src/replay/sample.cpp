@@ -27,8 +27,9 @@ Pipeline Outline(Pipeline pipeline, sql::Parser& parser, const warehouse::Engine
         unit.built = scratch.Put(unit.place, sql, true);
       }
       unit.clean.columns = engine.Describe(scratch.connection(), unit.built);
-      if (unit.IsInput())
-        unit.clean.rows = scratch.connection().QueryCount("select count(*) from " + unit.built);
+      if (!unit.IsInput()) return;
+      unit.clean.relation = engine.WholeTable(scratch.connection(), unit.Original());
+      unit.clean.rows = scratch.connection().Count(unit.clean.relation);
     });
   }
   TraceColumns(pipeline, engine.dialect(), parser);
@@ -38,7 +39,7 @@ Pipeline Outline(Pipeline pipeline, sql::Parser& parser, const warehouse::Engine
 class Slicer {
  public:
   Slicer(const Pipeline& outline, const warehouse::Engine& engine, sandbox::Scratch& scratch,
-         std::int64_t rows)
+         std::int64_t rows, const std::set<std::string>& for_dbt)
       : outline_(outline), engine_(engine), scratch_(scratch), rows_(rows) {
     std::set<UnitId> left_to_dbt;
     for (UnitId id = 0; id < outline.nodes.size(); ++id) {
@@ -46,7 +47,7 @@ class Slicer {
     }
     const std::set<UnitId> whole = outline.Upstream(left_to_dbt);
     for (const UnitId id : outline.With(Unit::Role::kInput)) {
-      if (outline[id].clean.rows > rows && !whole.contains(id)) large_.push_back(id);
+      if (outline[id].clean.rows > rows && (!whole.contains(id) || for_dbt.contains(outline[id].id))) large_.push_back(id);
     }
     std::ranges::stable_sort(large_, std::greater(),
                              [&](UnitId id) { return outline[id].clean.rows; });
@@ -95,7 +96,7 @@ class Slicer {
       const warehouse::Row row =
           scratch_.connection()
               .Query(fmt::format("select count({0}), count(distinct {0}) from {1}",
-                                 ColumnOf(id).Quoted(), outline_[id.first].built))
+                                 ColumnOf(id).Quoted(), outline_[id.first].clean.relation))
               .at(0);
       counts_[id] = {std::stoll(*row[0]), std::stoll(*row[1])};
     }
@@ -110,7 +111,7 @@ class Slicer {
   }
 
   std::string FirstByHash(UnitId id, const std::string& condition, std::int64_t rows) const {
-    return fmt::format("select * from {} where {} order by {} limit {}", outline_[id].built,
+    return fmt::format("select * from {} where {} order by {} limit {}", outline_[id].clean.relation,
                        condition, engine_.dialect().HashOfRow(outline_[id].clean.columns), rows);
   }
 
@@ -125,7 +126,7 @@ class Slicer {
     };
     const auto slice = slices_.find(link.from.first);
     return fmt::format("{} in (select {} from {})", value(to), value(from),
-                       slice == slices_.end() ? outline_[link.from.first].built : slice->second);
+                       slice == slices_.end() ? outline_[link.from.first].clean.relation : slice->second);
   }
 
   // All the rows of a key stay together, such as the lines of an order.
@@ -141,7 +142,7 @@ class Slicer {
           "by "
           "{2}, {1}) - count(*) as firedamp_before from {0} where {1} is not null group by {1}) "
           "ranked where firedamp_before < {3})",
-          outline_[id].built, ColumnOf(link.to).Quoted(),
+          outline_[id].clean.relation, ColumnOf(link.to).Quoted(),
           engine_.dialect().HashOfRow({ColumnOf(link.to)}), rows_);
     }
     return FirstByHash(id, "true", rows_);
@@ -168,9 +169,9 @@ class Slicer {
     if (!IsUnique(link.to)) return false;
     const UnitId id = link.to.first;
     const std::string missing = fmt::format(
-        "from {0} referred where {1} and not exists (select 1 from {2} kept where kept.{3} = "
+        "from (select * from {0}) referred where {1} and not exists (select 1 from {2} kept where kept.{3} = "
         "referred.{3})",
-        outline_[id].built, JoinsKeptRows(link), slices_[id], ColumnOf(link.to).Quoted());
+        outline_[id].clean.relation, JoinsKeptRows(link), slices_[id], ColumnOf(link.to).Quoted());
     if (scratch_.connection().QueryCount("select count(*) " + missing) == 0) return false;
     Keep(id, fmt::format("select * from {} union all select * {}", slices_[id], missing));
     return true;
@@ -189,18 +190,26 @@ class Slicer {
 
 }  // namespace
 
-void SliceInputs(Pipeline& pipeline, sql::Parser& parser, const warehouse::Engine& engine,
-                 sandbox::Scratch& scratch, std::int64_t rows) {
+Slices SliceInputs(const Pipeline& pipeline, sql::Parser& parser, const warehouse::Engine& engine,
+                   sandbox::Scratch& scratch, std::int64_t rows, const std::set<std::string>& for_dbt) {
   const Pipeline outline = Outline(pipeline, parser, engine, scratch);
-  std::set<UnitId> sliced;
-  for (const auto& [id, slice] : Slicer(outline, engine, scratch, rows).Run()) {
-    if (scratch.connection().QueryCount("select count(*) from " + slice) == outline[id].clean.rows)
-      continue;
-    pipeline.nodes[id].sample.slice = slice;
-    pipeline.nodes[id].sample.whole_rows = outline[id].clean.rows;
-    sliced.insert(id);
+  Slices slices;
+  for (const auto& [id, slice] : Slicer(outline, engine, scratch, rows, for_dbt).Run()) {
+    const Unit& input = outline[id];
+    if (scratch.connection().Count(slice) != input.clean.rows)
+      slices[input.id] = {true, slice, input.clean.rows, for_dbt.contains(input.id)};
   }
-  for (const UnitId id : pipeline.Downstream(sliced)) pipeline.nodes[id].sample.is_sampled = true;
+  return slices;
+}
+
+void ApplySlices(const Slices& slices, Pipeline& pipeline) {
+  for (Unit& unit : pipeline.nodes) {
+    if (slices.contains(unit.id)) unit.sample = slices.at(unit.id);
+    for (const UnitId parent : unit.parents) {
+      unit.sample.is_sampled |= pipeline[parent].sample.is_sampled;
+      unit.sample.is_in_dbts_build |= pipeline[parent].sample.is_in_dbts_build;
+    }
+  }
 }
 
 }  // namespace firedamp::replay

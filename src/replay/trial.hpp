@@ -46,6 +46,15 @@ struct Request {
   bool find_repaired = false;
   lineage::ColumnSet restamped;     ///< For `find_repaired`: new values in these are no damage.
   bool ignore_constraints = false;  ///< Makes edits that the raw tables would refuse.
+  bool on_warehouse = false;        ///< It is not to be replayed locally.
+
+  bool InScope(UnitId id) const { return !scope || scope->contains(id); }
+
+  Damages MostDamage() const {
+    Damages edited;
+    for (const Edit& edit : edits) edited[edit.unit] = edit.at_most;
+    return edited;
+  }
 };
 
 /// The rows of an incremental model after its second run, and those that a full refresh gives.

@@ -20,9 +20,8 @@ bool ValueSummary::Matches(const ValueSummary& other) const {
          std::ranges::equal(floats, other.floats, is_close);
 }
 
-ValueSummary SummariseValues(const warehouse::Engine& engine, warehouse::Connection& connection,
-                             const std::string& relation, const warehouse::Columns& columns) {
-  const warehouse::Dialect& dialect = engine.dialect();
+warehouse::Question SummaryQuestion(const warehouse::Dialect& dialect, const std::string& relation,
+                                    const warehouse::Columns& columns) {
   warehouse::Columns exact;
   std::vector<std::string> values = {"0 as row_hash"};
   std::vector<std::string> sums = {
@@ -32,19 +31,20 @@ ValueSummary SummariseValues(const warehouse::Engine& engine, warehouse::Connect
       const std::string name = fmt::format("float_{}", values.size());
       values.push_back(fmt::format("case when abs({0}) < 1e200 then {0} end as {1}",
                                    dialect.Cast(column.Quoted(), warehouse::Family::kFloat), name));
-      sums.push_back(
-          fmt::format("count({0}), cast(sum({0} * {1}) as {2}), cast(sum(abs({0}) * {1}) as {2})",
-                      name, dialect.Cast("row_hash % 4 + 1", warehouse::Family::kFloat),
-                      dialect.TypeOf(warehouse::Family::kText)));
+      const std::string weight = dialect.Cast("mod(row_hash, 4) + 1", warehouse::Family::kFloat);
+      sums.push_back("count(" + name + ")");
+      for (const std::string& value : {name, "abs(" + name + ")"})
+        sums.push_back(dialect.Cast(fmt::format("sum({} * {})", value, weight), warehouse::Family::kText));
     } else if (column.family != warehouse::Family::kOther) {
       exact.push_back(column);  // A list or a document may hold floats, or have no fixed order.
     }
   }
   if (!exact.empty()) values[0] = dialect.HashOfRow(exact) + " as row_hash";
-  const warehouse::Row row = connection
-                                 .Query(fmt::format("select {} from (select {} from {}) summarised",
-                                                    Join(sums, ", "), Join(values, ", "), relation))
-                                 .at(0);
+  return {sums, fmt::format("(select {} from {}) summarised", Join(values, ", "), relation)};
+}
+
+ValueSummary SummaryIn(const warehouse::Rows& answer) {
+  const warehouse::Row& row = answer.at(0);
   const auto number = [&](std::size_t at) {
     return ParseJson(row[at].value_or("0"), "a sum").get<double>();
   };

@@ -23,7 +23,8 @@ struct ValueSummary {
   bool Matches(const ValueSummary& other) const;
 };
 
-ValueSummary SummariseValues(const warehouse::Engine& engine, warehouse::Connection& connection,
-                             const std::string& relation, const warehouse::Columns& columns);
+warehouse::Question SummaryQuestion(const warehouse::Dialect& dialect, const std::string& relation,
+                                    const warehouse::Columns& columns);
+ValueSummary SummaryIn(const warehouse::Rows& answer);
 
 }  // namespace firedamp::replay

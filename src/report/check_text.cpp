@@ -99,6 +99,47 @@ std::string IncidentText(const Json& incident) {
   return text + "\n";
 }
 
+std::string CostOf(const Json& cost) {
+  if (IsTrue(cost, "unchanged")) return "unchanged";
+  const Json& billed = Member(cost, "billed_bytes");
+  return fmt::format("{:.1f} s{}", cost["seconds"].get<double>(), billed.is_null() ? "" : ", " + Bytes(billed));
+}
+
+// Only a server's nodes have a cost.
+std::string CostsText(const Json& document) {
+  std::multimap<double, std::string, std::greater<>> dearest;
+  std::int64_t unchanged = 0;
+  std::int64_t billed = 0;
+  for (const Json& node : Member(document, "nodes")) {
+    const Json& cost = Member(node, "cost");
+    unchanged += IsTrue(cost, "unchanged") ? 1 : 0;
+    if (cost.is_null() || IsTrue(cost, "unchanged")) continue;
+    const std::int64_t bytes = cost["billed_bytes"].is_null() ? 0 : cost["billed_bytes"].get<std::int64_t>();
+    billed += bytes;
+    dearest.emplace(static_cast<double>(bytes) + cost["seconds"].get<double>(),
+                    fmt::format("{} ({})", TextOf(node, "node"), CostOf(cost)));
+  }
+  if (dearest.empty() && unchanged == 0) return "";
+  std::vector<std::string> names;
+  for (const auto& [cost, name] : dearest) names.push_back(name);
+  return fmt::format("Scanned {}{}{}.{}\n", Count(std::ssize(names), "table"),
+                     billed == 0 ? "" : ", billed as " + Bytes(billed), names.empty() ? "" : ": " + ListSome(names, 3),
+                     unchanged == 0 ? "" : fmt::format(" Skipped {} as unchanged.", Thousands(unchanged)));
+}
+
+std::string EstimatesText(const Json& document) {
+  std::string text;
+  std::int64_t total = 0;
+  for (const Json& node : document["nodes"]) {
+    const Json& bytes = node["cost"]["estimated_bytes"];
+    if (bytes.is_null()) continue;
+    total += bytes.get<std::int64_t>();
+    text += fmt::format("--   {}: {}\n", OneLine(TextOf(node, "node"), 200),
+                        IsTrue(node["cost"], "unchanged") ? "unchanged" : Bytes(bytes));
+  }
+  return text.empty() ? "" : fmt::format("-- The warehouse estimates that these scan {}:\n{}", Bytes(total), text);
+}
+
 }  // namespace
 
 std::string ProfileText(const Json& document) {
@@ -113,6 +154,7 @@ std::string ProfileText(const Json& document) {
                                       day, from.empty() ? "" : ", scanned from " + from)});
     if (const std::vector<std::string> by = Strings(Member(node, "segment_by")); !by.empty())
       rows.back().back() += "; segments by " + OneLine(ListSome(by, 6), 200);
+    if (node.contains("cost")) rows.back().back() += "; " + CostOf(node["cost"]);
   }
   return fmt::format("Recorded run {}: {} in {:.1f} s.\n\n{}{}", TextOf(document, "run"),
                      Count(document["nodes"].size(), "table"), document["seconds"].get<double>(),
@@ -123,7 +165,7 @@ std::string DryRunText(const Json& document) {
   std::string text;
   for (const Json& query : document["queries"])
     text += fmt::format("-- {}\n{};\n\n", TextOf(query, "node"), TextOf(query, "sql"));
-  return text +
+  return text + EstimatesText(document) +
          "-- Nothing was scanned or recorded. The queries for nested fields and for segments are\n"
          "-- written from the results of these, and so are not shown.\n" +
          GapsText(document);
@@ -147,7 +189,7 @@ std::string IncidentsText(const Json& document) {
   text += VerdictText(document, open == 0 ? "No drift" : Count(open, "open incident"));
   if (open > 0)
     text += "If a change is intended, `firedamp accept --incident ID` makes it the new normal.\n";
-  return text + GapsText(document);
+  return text + CostsText(document) + GapsText(document);
 }
 
 std::string AcceptedText(const Json& document) {

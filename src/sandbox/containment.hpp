@@ -74,6 +74,18 @@ class Containment {
   /// Where the baseline has the relation that the user has under this name.
   virtual QualifiedName Relocated(const QualifiedName& name) const { return name; }
 
+  /// The user's own relation, for an input that the copy reads under another name. Otherwise empty.
+  virtual std::string OriginalOf(const std::string& /*id*/) const { return ""; }
+
+  /// The inputs that had more than `sample_rows`, and that dbt was given empty or as a slice.
+  virtual std::set<std::string> LargeInputs() const { return {}; }
+
+  /// Has later builds read these tables, by id, in place of those inputs. The rest are read whole.
+  virtual void ReadSlices(std::map<std::string, std::string> /*slices*/) {}
+
+  /// The ids that were selected, if nothing else was built.
+  virtual std::optional<std::set<std::string>> Selection() const { return std::nullopt; }
+
   /// Throws SqlError if the run failed for a reason that says nothing about the project or data.
   virtual void RefuseOutage(const dbt::Run& /*run*/) const {}
 
@@ -83,6 +95,9 @@ class Containment {
 
   /// A scratch that can read what dbt built for `built`, and every other open scratch.
   virtual std::unique_ptr<Scratch> Open(const ProjectCopy& built, const std::string& name) = 0;
+
+  /// A session that can read every open scratch. Null unless the engine is a server.
+  virtual std::unique_ptr<warehouse::Connection> Connect() { return nullptr; }
 
   /// Of what SQL can call without naming a relation, such as macros stored in the database.
   virtual std::string DigestOfRoutines(warehouse::Connection& connection) const = 0;
@@ -108,6 +123,7 @@ struct ContainmentOptions {
   fs::path state_dir;
   fs::path spill_folder;
   std::string memory_limit;
+  std::int64_t sample_rows = 0;  ///< 0 lets dbt read every row.
 };
 
 /// Throws Error if a hunt cannot be contained on this target.

@@ -55,9 +55,9 @@ std::string WhyKeep(const RunEvidence& run, double most_hours) {
 }
 
 std::optional<std::string> RunOfSchema(std::string_view schema) {
-  if (!schema.starts_with(warehouse::kScratchPrefix)) return std::nullopt;
+  if (!warehouse::IsScratchSchema(schema)) return std::nullopt;
   const std::vector<std::string> parts =
-      Split(schema.substr(warehouse::kScratchPrefix.size()), '_');
+      Split(Lower(schema.substr(warehouse::kScratchPrefix.size())), '_');
   const bool fits = parts.size() == 2 && parts[0].size() == warehouse::kRunIdLength &&
                     parts[0].find_first_not_of("0123456789abcdef") == std::string::npos &&
                     !parts[1].empty() &&
@@ -72,20 +72,17 @@ std::vector<Leftover> FindLeftovers(const warehouse::Server& server,
   std::map<std::string, RunEvidence> runs;
   const std::vector<std::string> databases = server.Databases(connection);
   for (const std::string& database : databases) {
-    warehouse::Rows schemas;
+    std::vector<std::string> schemas;
     try {
-      schemas = connection.Query(
-          fmt::format("select {} from {}.schemata order by 1",
-                      server.dialect().Cast("schema_name", warehouse::Family::kText),
-                      server.SchemaName(database, "information_schema")));
+      schemas = server.Schemas(connection, database);
     } catch (const warehouse::SqlError&) {
       if (database == databases[0]) throw;  // Another may be out of order, or out of bounds.
     }
-    for (const warehouse::Row& row : schemas) {
-      const std::optional<std::string> run = RunOfSchema(*row[0]);
+    for (const std::string& schema : schemas) {
+      const std::optional<std::string> run = RunOfSchema(schema);
       if (!run) continue;
       if (!runs.contains(*run)) runs[*run] = AskLocks(server, connection, state_dir, *run);
-      Leftover& leftover = found.emplace_back(Leftover{database, *row[0], "", *run});
+      Leftover& leftover = found.emplace_back(Leftover{database, schema, "", *run});
       runs[*run].hours_old = HoursSinceMarked(server, connection, leftover);
       leftover.kept_because = WhyKeep(runs[*run], most_hours);
     }

@@ -153,6 +153,7 @@ dbt::Runner ProjectCopy::MakeRunner() const {
   if (!limits_.disabled_filesystems.empty())
     limited.target["settings"]["disabled_filesystems"] = limits_.disabled_filesystems;
   dbt::Runner runner(host_, project_, limited, root(), folder_ / "dbt", folder_);
+  runner.RunOnly(only_);
   if (limits_.offline) runner.KeepOffline();
   for (const auto& [name, value] : variables_) runner.SetVariable(name, value);
   return runner;

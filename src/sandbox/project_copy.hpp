@@ -49,6 +49,9 @@ class ProjectCopy {
   /// For the runners that are made from now on.
   void LimitDbt(DbtLimits limits) { limits_ = std::move(limits); }
 
+  /// See Runner::RunOnly.
+  void RunOnly(std::vector<std::string> selectors) { only_ = std::move(selectors); }
+
   dbt::Runner MakeRunner() const;
 
   Host& host() const { return host_; }
@@ -77,6 +80,7 @@ class ProjectCopy {
   std::map<std::string, std::string> variables_;
   std::vector<std::string> imports_;
   DbtLimits limits_;
+  std::vector<std::string> only_;
 };
 
 /// Replaces `to` with a writable copy of `from`, creating its folder.

@@ -85,7 +85,8 @@ void MoveSources(ProjectCopy& copy, const dbt::Manifest& manifest, const Locatio
         return TextOf(table, "name") == source.name;
       });
       if (!holds_it || TextOf(group, "name") != TextOf(source.rest, "source_name")) continue;
-      group["database"] = location.database;
+      if (!location.database.empty()) group["database"] = location.database;
+      for (const char* alias : {"project", "dataset", "catalog"}) group.erase(alias);
       group["schema"] = location.schema;
     }
   }
@@ -176,7 +177,7 @@ void VerifyRelocation(const dbt::Manifest& edited, const Locations& locations,
         location != locations.end()
             ? node->schema == location->second.schema && node->database == location->second.database
             : node->kind == dbt::Kind::kSource || node->schema.empty() ||
-                  node->schema.starts_with(prefix);
+                  Lower(node->schema).starts_with(prefix);
     if (is_placed) continue;
     Fail(
         "{} ({}) cannot be moved from the schema {} to a scratch schema, so nothing was run. Set "

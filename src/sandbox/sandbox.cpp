@@ -7,7 +7,7 @@ namespace firedamp::sandbox {
 
 Sandbox::Sandbox(Host& host, Progress& progress, const dbt::Project& project,
                  const dbt::Profile& profile, const fs::path& state_dir, const fs::path& home,
-                 const std::string& memory_limit, const Overlay& overlay)
+                 const std::string& memory_limit, const Overlay& overlay, std::int64_t sample_rows)
     : project_(project),
       profile_(profile),
       lock_(home / "sandbox.lock", "hunt, mutate or diff"),
@@ -17,7 +17,7 @@ Sandbox::Sandbox(Host& host, Progress& progress, const dbt::Project& project,
       files_(ListProjectFiles(host, project, state_dir, overlay)),
       containment_(
           ContainmentFor(host, project, profile,
-                         {progress, state_dir, run_folder_.path() / "spill", memory_limit})),
+                         {progress, state_dir, run_folder_.path() / "spill", memory_limit, sample_rows})),
       copy_(host, parser_, project, profile, files_, MakeWorkFolder(home, "sandbox")) {
   containment_->Isolate(copy_);
 }
@@ -25,6 +25,7 @@ Sandbox::Sandbox(Host& host, Progress& progress, const dbt::Project& project,
 std::optional<std::set<std::string>> Sandbox::Selected() {
   const dbt::Flags& flags = copy_.project().flags;
   if (flags.select.empty() && flags.exclude.empty()) return std::nullopt;
+  if (auto selection = containment_->Selection()) return selection;
   const std::string key = Dump({flags.select, flags.exclude}) +
                           (flags.state.empty() ? "" : DigestOfFile(flags.state / "manifest.json"));
   if (!Member(baseline_.notes, "selections").contains(key)) {

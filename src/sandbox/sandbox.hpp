@@ -15,7 +15,7 @@ class Sandbox {
   /// Builds nothing yet. `state_dir` must exist, and `home` is it or a working folder in it.
   Sandbox(Host& host, Progress& progress, const dbt::Project& project, const dbt::Profile& profile,
           const fs::path& state_dir, const fs::path& home, const std::string& memory_limit,
-          const Overlay& overlay = {});
+          const Overlay& overlay = {}, std::int64_t sample_rows = 0);
 
   /// Has dbt build the copy, unless that is current and `fresh` is false.
   void Build(Progress& progress, bool fresh, bool with_unit_tests) {
@@ -25,6 +25,7 @@ class Sandbox {
   Baseline& baseline() { return baseline_; }
   const Baseline& baseline() const { return baseline_; }
   const ProjectCopy& copy() const { return copy_; }
+  const fs::path& run_folder() const { return run_folder_.path(); }
   Containment& containment() const { return *containment_; }
 
   /// Of the user's target, and of the releases of dbt and the engine.

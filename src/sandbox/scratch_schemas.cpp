@@ -70,20 +70,21 @@ std::string ScratchSchemas::Create(const std::string& database) {
       fs::create_directories(journal_.parent_path());
       alive_.emplace(journal_, "hunt");
     }
-    schema = fmt::format("{}_{}", prefix(), created_.size());
+    // In the case that the engine folds to, so that dbt finds it with or without quotes.
+    schema = server_.dialect().grammar().Stored(fmt::format("{}_{}", prefix(), created_.size()));
     const std::string name = server_.SchemaName(database, schema);
     try {
-      connection.Execute("create schema " + name);
+      connection.Execute(server_.CreateSchema(name));
       created_.emplace_back(database, schema);
       connection.Execute(fmt::format(
-          "create table {}.{} as select 1 as format, {} as run, {} as started", name, kMarkTable,
+          "create table {}.{}{} as select 1 as format, {} as run, {} as started", name, kMarkTable, server_.TableOptions(true),
           server_.dialect().Literal(run_), server_.dialect().Literal(UtcNow())));
     } catch (const warehouse::SqlError& error) {
       throw warehouse::SqlError(
           warehouse::SqlError::Kind::kUnavailable,
-          fmt::format("Cannot create a scratch schema in {}: {}\nA hunt needs the right to create "
+          fmt::format("Cannot create a scratch schema{}: {}\nA hunt needs the right to create "
                       "schemas there. Have it granted, or pass another --target.",
-                      database, OneLine(error.what(), 300)));
+                      database.empty() ? "" : " in " + database, OneLine(error.what(), 300)));
     }
   });
   return schema;

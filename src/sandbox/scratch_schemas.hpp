@@ -34,9 +34,10 @@ class ScratchSchemas {
   /// What the names of this run's schemas begin with.
   std::string prefix() const { return std::string(warehouse::kScratchPrefix) + run_; }
 
- private:
+  /// Throws SqlError if one cannot be dropped.
   void DropAll();
 
+ private:
   const warehouse::Server& server_;
   Host& host_;
   Progress& progress_;

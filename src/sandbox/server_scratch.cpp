@@ -27,8 +27,8 @@ class ServerScratch : public Scratch {
     }
     // Noted first, since a statement that is cancelled may have taken effect.
     held_[relation] = as_view ? std::optional<std::string>("") : std::nullopt;
-    connection_->Execute(fmt::format("create {} {} as\n{}\n", as_view ? "or replace view" : "table",
-                                     relation, select));
+    connection_->Execute(fmt::format("create {} {}{} as\n{}\n", as_view ? "or replace view" : "table",
+                                     relation, as_view ? "" : server_.TableOptions(false), select));
     if (as_view) held_[relation] = select;
     return relation;
   }
@@ -45,8 +45,12 @@ class ServerScratch : public Scratch {
 }  // namespace
 
 std::string SqlName(const warehouse::Server& server, const QualifiedName& name) {
-  return fmt::format("{}.{}.{}", server.dialect().Quote(name.database),
-                     server.dialect().Quote(name.schema), server.dialect().Quote(name.identifier));
+  const warehouse::Dialect& dialect = server.dialect();
+  const std::string schema = server.SchemaName(name.database, name.schema);
+  // Where CREATE SCHEMA takes no database, dbt still writes one.
+  const bool lacks_database = !name.database.empty() && schema == dialect.Quote(name.schema);
+  return fmt::format("{}{}.{}", lacks_database ? dialect.Quote(name.database) + "." : "", schema,
+                     dialect.Quote(name.identifier));
 }
 
 void DropScratchRelation(const warehouse::Server& server, warehouse::Connection& connection,

@@ -44,6 +44,11 @@ Type Simplify(Aggregate& call, const Rules& rules) {
   if (is({"lag", "lead"}))
     return as(call.args.size() < 3 || !rules.is_postgres || call.args[2]->is_constant ? name : "",
               type);
+  // Engines differ in whether these pass over NULLs, in their frames, and in what no rows give.
+  if (rules.is_unfamiliar && is({"string_agg", "groupconcat", "listagg", "argmax", "argmin", "max_by", "min_by",
+                                 "any_value", "mode", "last", "last_value", "array_agg", "median"}))
+    return kUnknown;
+  if (rules.is_lenient && is({"sum", "avg", "mean"})) return kUnknown;
   if (is({"string_agg", "groupconcat", "listagg"}) &&
       (call.args.size() == 1 || TextIn(call.args[1])))
     return as("string_agg", rules.text_is_collated ? kUnknown : kText);

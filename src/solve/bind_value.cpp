@@ -182,7 +182,9 @@ Term Binder::Literal(const Node& node) const {
   // One with a prefix, such as E'\n', has escapes.
   const std::string_view written =
       std::string_view(script_.text).substr(node.begin, node.end - node.begin);
-  if (written != QuotedText(node.text)) throw sql::NotFollowed("a text with escapes");
+  // Where a backslash escapes, two quotes may join two texts.
+  const bool has_escapes = grammar_.backslashes_escape && ContainsAny(node.text, {"\\", "'"});
+  if (has_escapes || written != QuotedText(node.text)) throw sql::NotFollowed("a text with escapes");
   return Text(node.text);
 }
 

@@ -49,19 +49,18 @@ std::string CleanData::NameOf(const Type& type) const {
   if (type.Is(Kind::kText) || (type.Is(Kind::kOther) && type.name.empty()))
     return dialect_.TypeOf(Family::kText);
   if (!type.name.empty()) return type.name;
-  static const std::map<Kind, std::string> kNames = {
-      {Kind::kBoolean, "boolean"},        {Kind::kInteger, "bigint"},
-      {Kind::kDecimal, "decimal(30, 6)"}, {Kind::kDate, "date"},
-      {Kind::kTimestamp, "timestamp"},    {Kind::kInstant, "timestamp with time zone"}};
-  if (type.Is(Kind::kFloat)) return dialect_.TypeOf(Family::kFloat);
-  if (!kNames.contains(type.kind)) throw CannotBeSpelled();
-  return kNames.at(type.kind);
+  static const std::map<Kind, Family> kFamilies = {
+      {Kind::kBoolean, Family::kBoolean}, {Kind::kInteger, Family::kInteger},
+      {Kind::kDecimal, Family::kDecimal}, {Kind::kFloat, Family::kFloat}, {Kind::kDate, Family::kDate},
+      {Kind::kTimestamp, Family::kTimestamp}, {Kind::kInstant, Family::kTimestampTz}};
+  if (!kFamilies.contains(type.kind)) throw CannotBeSpelled();
+  return dialect_.TypeOf(kFamilies.at(type.kind));
 }
 
 std::string CleanData::AsCell(const std::string& sql, const Type& type) const {
   const bool is_nested = type.name.ends_with(']') || type.name.starts_with("struct");
   std::string value = sql;
-  if (type.Is(Kind::kInstant)) value = "cast(" + sql + " as timestamp)";
+  if (type.Is(Kind::kInstant)) value = dialect_.Cast(sql, warehouse::Family::kTimestamp);
   if (type.Is(Kind::kDuration)) value = "extract(epoch from " + sql + ")";
   if (type.Is(Kind::kBoolean)) value = "cast(" + sql + " as boolean)";
   if (is_nested && !rules().is_postgres) value = "to_json(" + sql + ")";
@@ -183,8 +182,8 @@ ColumnValues CleanData::ValuesOf(std::size_t table, std::size_t column) {
 std::vector<std::optional<Cells>> CleanData::Compute(const Terms& terms, const Terms& arguments,
                                                      const std::vector<Cells>& choices) {
   std::string select = "select firedamp_choice";
-  const auto cell_at = [](std::size_t at) {
-    return fmt::format("split_part(choice, '{}', {})", kBetweenCells, at);
+  const auto cell_at = [&](std::size_t at) {
+    return dialect_.PartAt("choice", kBetweenCells, at);
   };
   std::string typed = cell_at(1) + " as firedamp_choice";
   try {
@@ -218,9 +217,8 @@ std::vector<std::optional<Cells>> CleanData::Compute(const Terms& terms, const T
       for (const Cell& cell : choice) rows.back() += kBetweenCells + cell.value_or(kNullMark);
     }
     const auto results = Ask(
-        fmt::format("{} from (select {} from unnest({}({}, '{}')) as choices (choice)) as typed",
-                    select, typed, rules().is_unfamiliar ? "split" : "string_to_array",
-                    dialect_.Literal(Join(rows, kBetweenChoices)), kBetweenChoices));
+        fmt::format("{} from (select {} from {}) as typed", select, typed,
+                    dialect_.PartsAsRows(Join(rows, kBetweenChoices), kBetweenChoices, "choice")));
     for (const Cells& row : results.value_or(warehouse::Rows()))
       known[some[std::stoul(row[0].value_or("0"))]] =
           Cells(row.begin() + 1, row.begin() + 1 + std::ssize(terms));

@@ -4,7 +4,8 @@
 
 namespace firedamp::solve {
 
-Rules RulesOf(const warehouse::Engine& engine, warehouse::Connection& connection) {
+Rules RulesOf(const warehouse::Engine& engine, warehouse::Connection& connection,
+ bool sees_collation) {
   const auto holds = [&](const std::string& condition, bool if_refused) {
     warehouse::Refusal([&] {
       if_refused = connection.QueryCount("select case when " + condition + " then 1 end") == 1;
@@ -17,7 +18,12 @@ Rules RulesOf(const warehouse::Engine& engine, warehouse::Connection& connection
                  .text_is_collated = holds(
                      "exists (select 1 from pg_collation where not collisdeterministic)", true)};
   }
-  if (engine.name() != "duckdb") return {.is_unfamiliar = true};
+  if (engine.name() != "duckdb") {
+    return {.text_is_collated = sees_collation,
+            .is_unfamiliar = true,
+            .is_lenient = engine.name() == "spark" || engine.name() == "databricks",
+            .dialect = &engine.dialect()};
+  }
   return Rules{
       .divides_whole = holds("1 / 2 = 0", false),
       .zero_divides_to_null = holds("cast(1 as double) / 0 is null", true),

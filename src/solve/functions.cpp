@@ -240,10 +240,13 @@ Type TypeOfCall(const std::string& name, Kind listed, const Terms& args, const R
 
 Term Call(const std::string& name, Terms args, const Rules& rules, std::vector<std::string> form) {
   const std::string usual = UsualName(name, rules);
+  // The least whole number has no opposite.
+  const bool may_wrap = rules.is_lenient && (usual == "abs" || usual == "negate") &&
+                        !args.empty() && args[0]->op != Op::kLiteral;
   const bool is_known =
-      !rules.is_unfamiliar || Has(std::array{"abs", "coalesce", "if", "length", "like", "lower",
+      !rules.is_unfamiliar || (!may_wrap && Has(std::array{"abs", "coalesce", "if", "length", "like", "lower",
                                              "negate", "now", "nullif", "today", "upper"},
-                                  usual);
+                                  usual));
   if (const auto other = is_known ? InOtherTerms(usual, args, rules) : std::nullopt) return *other;
   if (form.empty()) {
     form.assign(args.size() + 1, ", ");

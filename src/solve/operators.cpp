@@ -32,13 +32,15 @@ Term ToFloat(const Term& value, const Type& type, const char* name) {
                  {"cast(", spelled});
 }
 
-Term CastCall(const char* name, const Term& value, const Type& type) {
+Term CastCall(const char* name, const Term& value, const Type& type, const Rules& rules) {
   const std::string spelled = !type.name.empty()        ? type.name
                               : type.Is(Kind::kText)    ? "text"
                               : type.Is(Kind::kInstant) ? "timestamptz"
                                                         : "";
   if (spelled.empty()) return NewUnknownCall(name, type, {value}, {"(", ")"});
-  return NewCall(name, type, {value}, {std::string(name) + "(", " as " + spelled + ")"});
+  // Under the name try_cast, it may be NULL for any value.
+  const bool may_vanish = rules.is_lenient && !type.Is(Kind::kText);
+  return NewCall(may_vanish ? "try_cast" : name, type, {value}, {std::string(name) + "(", " as " + spelled + ")"});
 }
 
 Type TypeForAll(const Terms& values) {
@@ -129,7 +131,7 @@ Term Coerce(const Term& value, const Type& type, const Rules& rules) {
   const bool is_kept = own.Is(Kind::kOther)
                            ? type.Is(Kind::kOther) && !own.name.empty() && own.name == type.name
                            : own.kind == type.kind || (own.Is(Kind::kDate) && type.IsWallClock());
-  return is_kept ? Retype(value, type) : CastCall("cast", value, type);
+  return is_kept ? Retype(value, type) : CastCall("cast", value, type, rules);
 }
 
 Term Cast(const Term& value, const Type& type, const Rules& rules) {
@@ -142,7 +144,10 @@ Term Cast(const Term& value, const Type& type, const Rules& rules) {
       own.IsNumber() && type.IsExactNumber() &&
       (own.Is(Kind::kFloat) || (type.scale >= 0 && (own.scale < 0 || own.scale > type.scale)));
   const bool is_cut = type.Is(Kind::kText) && Contains(type.name, "(");
-  if (is_rounded || is_cut) return CastCall("cast", value, type);
+  const bool may_overflow = rules.is_lenient && own.IsExactNumber() && type.IsExactNumber() &&
+                            own.digits >= type.digits && own.name != type.name && value->op != Op::kLiteral;
+  if (may_overflow) return NewUnknownCall("cast", type, {value}, {"cast(", " as " + type.name + ")"});
+  if (is_rounded || is_cut) return CastCall("cast", value, type, rules);
   return own.IsExactNumber() && type.IsExactNumber() ? Retype(value, type)
                                                      : Coerce(value, type, rules);
 }
@@ -150,7 +155,7 @@ Term Cast(const Term& value, const Type& type, const Rules& rules) {
 Term TryCast(const Term& value, const Type& type, const Rules& rules) {
   const bool cannot_fail =
       type.Is(Kind::kText) || (value->type.IsNumber() && type.name == "double");
-  return cannot_fail ? Cast(value, type, rules) : CastCall("try_cast", value, type);
+  return cannot_fail ? Cast(value, type, rules) : CastCall("try_cast", value, type, rules);
 }
 
 Terms Unify(Terms values, const Rules& rules) {
@@ -213,6 +218,10 @@ Term Arithmetic(const std::string& op, const Term& a, const Term& b, const Rules
   }
   if (rules.is_unfamiliar && op != "+" && op != "-" && op != "*")
     return NewUnknownCall(op, kUnknown, {a, b}, form);
+  if (rules.is_lenient) {
+    const bool are_numbers = first.IsExactNumber() && second.IsExactNumber();
+    return NewUnknownCall(op, are_numbers ? Type{CommonType(first, second).kind} : kUnknown, {a, b}, form);
+  }
   if (first.IsNumber() && second.IsNumber()) return NumberArithmetic(op, a, b, rules);
   if ((op == "+" && second.IsMoment() && !first.IsMoment()) ||
       (op == "*" && first.IsNumber() && !second.IsNumber()))

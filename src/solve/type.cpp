@@ -38,18 +38,19 @@ Type TypeNamed(std::string_view name, const Rules& rules) {
       {"timestamptz", Kind::kInstant},
       {"timestamp with time zone", Kind::kInstant}};
   Type type{.name = Lower(name)};
-  const std::string head = type.name.substr(0, type.name.find('('));
-  if (type.name.ends_with(']')) return type;
-  if (const auto digits = kDigits.find(type.name); digits != kDigits.end())
+  const std::string standard = rules.dialect ? rules.dialect->StandardType(name) : type.name;
+  const std::string head = standard.substr(0, standard.find('('));
+  if (standard.ends_with(']')) return type;
+  if (const auto digits = kDigits.find(standard); digits != kDigits.end())
     return {Kind::kInteger, type.name, digits->second, 0};
-  if (const auto kind = kKinds.find(type.name); kind != kKinds.end()) {
+  if (const auto kind = kKinds.find(standard); kind != kKinds.end()) {
     type.kind = rules.is_unfamiliar && kind->second == Kind::kFloat ? Kind::kOther : kind->second;
     type.is_single = head == "float" || head == "real";
   } else if (head == "decimal" || head == "numeric") {
     type.kind = Kind::kDecimal;
     int precision = 0;
     int scale = 0;
-    if (std::sscanf(type.name.c_str() + head.size(), "(%d ,%d", &precision, &scale) >= 1) {
+    if (std::sscanf(standard.c_str() + head.size(), "(%d ,%d", &precision, &scale) >= 1) {
       if (scale < 0 || precision > 38) return {.name = type.name};
       std::tie(type.digits, type.scale) = std::pair(precision - scale, scale);
     }

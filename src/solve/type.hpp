@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "warehouse/dialect.hpp"
+
 namespace firedamp::solve {
 
 /// Where engines, or their settings, give the same SQL another meaning.
@@ -14,6 +16,9 @@ struct Rules {
   /// The engine is neither of those, so nothing is assumed of its floats, its division or the
   /// functions that standard SQL does not define.
   bool is_unfamiliar = false;
+  /// A cast that fails gives NULL, and a number that overflows wraps around or becomes NULL.
+  bool is_lenient = false;
+  const warehouse::Dialect* dialect = nullptr;  ///< It knows what the names of its types mean.
 };
 
 struct Type {

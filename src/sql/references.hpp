@@ -20,6 +20,7 @@ struct Reference {
   std::size_t end;
   std::vector<std::string> parts;
   bool after_from = true;  ///< False for the first three names of db.main.orders.id.
+  bool has_alias = false;
 };
 
 /// In order, and never overlapping. `expressions` are what file sources compile to. Of SQL that

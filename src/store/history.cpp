@@ -198,6 +198,13 @@ std::optional<cause::Observation> History::Observe(RunNumber run, const std::str
   return observation;
 }
 
+profile::RelationProfile History::LatestProfile(const std::string& id) {
+  const std::int64_t node = NumberOf(id);
+  NodeRun last = LastNodeRun(node, std::numeric_limits<RunNumber>::max()).value();
+  last.profile.slices = Measurements(database_, node).Read({{last.profile.layout, last.run}})[0];
+  return std::move(last.profile);
+}
+
 cause::Recipe History::RecipeAt(RunNumber run, const std::string& id) {
   return LastNodeRun(NumberOf(id), run).value().recipe;
 }

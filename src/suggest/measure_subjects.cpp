@@ -151,7 +151,8 @@ class SubjectSurvey {
     warehouse::Connection& connection = replay_.replayer(worker).connection();
     subject.rows = connection.QueryCount("select count(*) from " + unit.clean.relation);
     const faults::Table table{id,
-                              fmt::format("(select *, row_number() over () as {} from {}) numbered",
+                              fmt::format("(select *, row_number() over ({}) as {} from {}) numbered",
+                                          replay_.engine().dialect().RowPosition().empty() ? "order by " + replay_.engine().dialect().HashOfRow(unit.clean.columns) : "",
                                           replay::kRowNumber, unit.clean.relation),
                               unit.clean.columns, subject.rows};
     for (std::size_t at = 0; at < unit.clean.columns.size(); ++at) {

@@ -16,6 +16,27 @@ std::vector<std::string> QuotedNames(const Columns& columns) {
   return names;
 }
 
+std::vector<std::string> Dialect::PartsOf(std::string_view name) const {
+  const char quote = Quote("")[0];
+  std::vector<std::string> parts;
+  for (std::size_t begin = 0, end = 0; begin < name.size(); begin = end + 1) {
+    for (bool is_inside = false; end = std::max(begin, end), end < name.size(); ++end) {
+      if (name[end] == '.' && !is_inside) break;
+      is_inside ^= name[end] == quote;
+    }
+    const std::string_view part = name.substr(begin, end - begin);
+    parts.push_back(part.starts_with(quote) ? ReplaceAll(part.substr(1, part.size() - 2),
+                                                         std::string(2, quote), std::string(1, quote))
+                    : grammar().names == sql::Grammar::Names::kAnyCase ? std::string(part)
+                                                                       : grammar().Stored(part));
+  }
+  return parts;
+}
+
+std::string Dialect::StandardType(std::string_view type) const { return Lower(type); }
+
+std::string Dialect::WholeType(int digits) const { return fmt::format("decimal({}, 0)", digits); }
+
 Family Dialect::FamilyOf(std::string_view type) const {
   static const std::map<std::string, Family> kByFirstWord = {
       {"boolean", Family::kBoolean},
@@ -48,7 +69,7 @@ Family Dialect::FamilyOf(std::string_view type) const {
       {"timestamptz", Family::kTimestampTz},
       {"time", Family::kTime},
   };
-  const std::string lower = Lower(type);
+  const std::string lower = StandardType(type);
   const auto found = kByFirstWord.find(lower.substr(0, lower.find_first_of(" (")));
   if (found == kByFirstWord.end() || lower.ends_with(']')) return Family::kOther;
   if (!lower.ends_with("with time zone")) return found->second;
@@ -87,6 +108,14 @@ std::string Dialect::Shifted(std::string_view moment, int amount, std::string_vi
                      unit);
 }
 
+std::string Dialect::PlusDays(std::string_view moment, std::string_view days) const {
+  return fmt::format("{} + interval '1' day * {}", moment, days);
+}
+
+std::string Dialect::WallClockLiteral(std::string_view text) const {
+  return "timestamp " + Literal(text);
+}
+
 std::string Dialect::Truncated(std::string_view moment, std::string_view unit) const {
   return fmt::format("date_trunc('{}', {})", unit, moment);
 }
@@ -99,8 +128,19 @@ std::string Dialect::Text(const Column& column) const {
 
 std::string Dialect::Md5(const std::string& text) const { return "md5(" + text + ")"; }
 
-std::string Dialect::Numbers(std::int64_t last) const {
-  return fmt::format("generate_series(1, {})", last);
+std::string Dialect::Numbers(std::int64_t last, std::string_view name) const {
+  return fmt::format("generate_series(1, {}) as firedamp_numbers ({})", last, name);
+}
+
+std::string Dialect::PartsAsRows(std::string_view text, std::string_view separator,
+                                 std::string_view name) const {
+  return fmt::format("unnest(string_to_array({}, {})) as firedamp_parts ({})", Literal(text),
+                     Literal(separator), name);
+}
+
+std::string Dialect::PartAt(std::string_view text, std::string_view separator,
+                            std::size_t position) const {
+  return fmt::format("split_part({}, {}, {})", text, Literal(separator), position);
 }
 
 std::string Dialect::ReplaceMatches(const std::string& text, std::string_view pattern,
@@ -110,7 +150,7 @@ std::string Dialect::ReplaceMatches(const std::string& text, std::string_view pa
 }
 
 std::string ServerDialect::SumOfHashes(const std::string& hash) const {
-  return fmt::format("sum(cast({} as decimal(38, 0)))", hash);
+  return fmt::format("sum(cast({} as {}))", hash, WholeType(38));
 }
 
 std::string ServerDialect::HashOfRow(const Columns& columns) const {
@@ -119,8 +159,49 @@ std::string ServerDialect::HashOfRow(const Columns& columns) const {
   return Hash(texts);
 }
 
+std::vector<std::string> ServerDialect::Hashable(const Columns& columns) const {
+  std::vector<std::string> values;
+  for (const Column& column : columns) {
+    const bool is_spelled = column.family == Family::kOther || column.is_collated;
+    values.push_back(is_spelled ? Text(column) : column.Quoted());
+  }
+  return values;
+}
+
+std::string ServerDialect::IsoMinute(const std::string& text) const {
+  const std::string date = "^[0-9]{4}-[0-9]{2}-[0-9]{2}";
+  const std::string trimmed = "trim(" + text + ")";
+  return fmt::format(
+      "case when {1} then substr({0}, 1, 10) || ' ' || substr({0}, 12, 5) || ':00' when {2} then "
+      "substr({0}, 1, 10) end",
+      trimmed, Matches(trimmed, date + "[ T][0-9]{2}:[0-9]{2}"), Matches(trimmed, date));
+}
+
+std::string ServerDialect::WithBackslashes(std::string_view text, char quote) {
+  std::string escaped(1, quote);
+  for (const char letter : text) {
+    if (letter == '\\' || letter == quote || letter == '\n' || letter == '\r') escaped += '\\';
+    escaped += letter == '\n' ? 'n' : letter == '\r' ? 'r' : letter;
+  }
+  return escaped + quote;
+}
+
 std::string ServerDialect::Unpivoted(const std::string& kept, const Series& series,
                                      const std::string& from) const {
+  std::vector<std::string> items = {kept};
+  for (const auto& [name, expressions] : series) {
+    std::string& item = items.emplace_back("case firedamp_nth");
+    for (std::size_t at = 0; at < expressions.size(); ++at)
+      item += fmt::format(" when {} then {}", at + 1, expressions[at]);
+    item += " end as " + name;
+  }
+  return fmt::format("(select {}\n  from (select * from {}) firedamp_scanned cross join {}) cells",
+                     Join(items, ",\n    "), from,
+                     Numbers(std::ssize(series[0].second), "firedamp_nth"));
+}
+
+std::string ServerDialect::UnpivotedByArrays(const std::string& kept, const Series& series,
+                                             const std::string& from) {
   std::vector<std::string> items = {kept};
   std::vector<std::string> arrays;
   std::vector<std::string> names;

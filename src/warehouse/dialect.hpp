@@ -26,10 +26,24 @@ class Dialect {
   virtual std::string Quote(std::string_view name) const;
   virtual std::string Literal(std::string_view text) const;
 
+  /// The parts of a name such as `a."B".c`, each as the engine stores it.
+  std::vector<std::string> PartsOf(std::string_view name) const;
+
+  /// A type in lower case, under the standard's name for the same set of values.
+  virtual std::string StandardType(std::string_view type) const;
+
   virtual Family FamilyOf(std::string_view type) const;
   Column ColumnOf(std::string name, const std::string& type) const {
     return {std::move(name), type, FamilyOf(type), this};
   }
+
+  /// A column that Firedamp's own SQL names without quotes.
+  Column BareColumn(std::string_view name, const std::string& type) const {
+    return ColumnOf(grammar().Stored(name), type);
+  }
+
+  /// A type for whole numbers of this many digits, up to 38.
+  virtual std::string WholeType(int digits) const;
 
   /// A roomy type of the family: 64 bits for a whole number, and text of any length.
   virtual std::string TypeOf(Family family) const;
@@ -37,6 +51,12 @@ class Dialect {
 
   /// A date or timestamp, moved by some of a `unit` such as "day".
   virtual std::string Shifted(std::string_view moment, int amount, std::string_view unit) const;
+
+  /// The same, by as many days as an expression gives.
+  virtual std::string PlusDays(std::string_view moment, std::string_view days) const;
+
+  /// A timestamp without a zone, from text such as "2026-01-31 06:00:00".
+  virtual std::string WallClockLiteral(std::string_view text) const;
 
   /// The start of the hour, day, week (a Monday) or month that holds a date or timestamp.
   virtual std::string Truncated(std::string_view moment, std::string_view unit) const;
@@ -60,8 +80,16 @@ class Dialect {
   virtual std::string ReplaceMatches(const std::string& text, std::string_view pattern,
                                      std::string_view replacement) const;
 
-  /// What follows FROM, before an alias, to give one column with the numbers from 1 to `last`.
-  virtual std::string Numbers(std::int64_t last) const;
+  /// What follows FROM to give the column `name`, with the numbers from 1 to `last`.
+  virtual std::string Numbers(std::int64_t last, std::string_view name) const;
+
+  /// What follows FROM to give the column `name`, with the parts of `text` between `separator`s.
+  virtual std::string PartsAsRows(std::string_view text, std::string_view separator,
+                                  std::string_view name) const;
+
+  /// The part of `text` at a position, from 1, between `separator`s.
+  virtual std::string PartAt(std::string_view text, std::string_view separator,
+                             std::size_t position) const;
 
   /// A stored table's physical row position, or empty where rows have no order.
   virtual std::string RowPosition() const { return ""; }
@@ -90,10 +118,12 @@ class ServerDialect : public Dialect {
   virtual std::string Matches(const std::string& text, std::string_view pattern) const = 0;
 
   /// `text`, so that it groups and sorts by its bytes.
-  virtual std::string Bytewise(const std::string& text) const = 0;
+  virtual std::string Bytewise(const std::string& text) const { return text; }
 
   /// As Hash, of a double and a bigint that are not NULL, without spelling them out.
-  virtual std::string HashOfNumbers(const std::string& real, const std::string& whole) const = 0;
+  virtual std::string HashOfNumbers(const std::string& real, const std::string& whole) const {
+    return Hash({real, whole});
+  }
 
   /// What follows FROM to turn each row of `from` into several: the nth has the select item `kept`,
   /// and under each name its nth expression.
@@ -105,9 +135,28 @@ class ServerDialect : public Dialect {
   virtual std::string CountsByBucketAndWhole(const std::string& keys,
                                              const std::string& from) const;
 
+  /// The longest statement that the engine takes.
+  virtual std::size_t MostStatementBytes() const { return 1'000'000; }
+
+  /// The Question::Weight that one statement may have, and still be planned quickly.
+  virtual std::size_t MostWeightInABatch() const { return 200'000; }
+
  protected:
   /// An array of one or more expressions of one type.
   static std::string Array(const std::vector<std::string>& items);
+
+  /// Unpivoted, for an engine that can unnest several arrays side by side.
+  static std::string UnpivotedByArrays(const std::string& kept, const Series& series,
+                                       const std::string& from);
+
+  /// The columns as Hash takes them, for an engine that can hash all but nested types.
+  std::vector<std::string> Hashable(const Columns& columns) const;
+
+  /// Text that begins with an ISO 8601 date, as that date or as its minute; otherwise NULL.
+  std::string IsoMinute(const std::string& text) const;
+
+  /// A literal for an engine in which a backslash escapes.
+  static std::string WithBackslashes(std::string_view text, char quote);
 };
 
 }  // namespace firedamp::warehouse

@@ -7,6 +7,7 @@
 #include "core/host.hpp"
 #include "warehouse/connection.hpp"
 #include "warehouse/dialect.hpp"
+#include "core/process.hpp"
 
 namespace firedamp::warehouse {
 
@@ -36,7 +37,23 @@ class Engine {
   /// The columns of a relation, as dbt's SQL names it after FROM. Throws SqlError if it cannot be
   /// read.
   virtual Columns Describe(Connection& connection, const std::string& relation) const = 0;
+
+  /// What follows FROM to read all the rows of one of the user's relations.
+  virtual std::string WholeTable(Connection& /*connection*/, const std::string& relation) const {
+    return relation;
+  }
+
+  /// The database and the schema in which this session looks for a name that gives none.
+  virtual std::pair<std::string, std::string> SearchedSchema(Connection& connection,
+                                                             const Json& target) const;
+
+  /// Variables that keep the vendor's client, in dbt, from contacting what the target does not name.
+  virtual Environment QuietEnvironment(const Json& /*target*/) const { return {}; }
 };
+
+/// Where a target's bare names lead, under whichever of dbt's keys it says so.
+std::string DatabaseOf(const Json& target);
+std::string SchemaOf(const Json& target);
 
 /// Those that Firedamp supports.
 const std::vector<const Engine*>& Engines();

@@ -14,10 +14,12 @@ std::vector<std::size_t> Separators(std::string_view text, char separator) {
     const char letter = text[at];
     if (quote != 0) {
       if (letter == quote) quote = 0;
-    } else if (letter == '"' || letter == '\'') {
+    } else if (letter == '"' || letter == '\'' || letter == '`') {
       quote = letter;
-    } else if (letter == '(' || letter == ')') {
-      depth += letter == '(' ? 1 : -1;
+    } else if (letter == '(' || letter == '<') {
+      ++depth;
+    } else if (letter == ')' || letter == '>') {
+      --depth;
     } else if (letter == separator && depth == 0) {
       places.push_back(at);
     }
@@ -27,8 +29,8 @@ std::vector<std::size_t> Separators(std::string_view text, char separator) {
 
 }  // namespace
 
-std::vector<NestedSyntax::Member> NestedSyntax::ListedMembers(std::string_view type) {
-  const std::size_t open = type.find('(') + 1;
+std::vector<NestedSyntax::Member> NestedSyntax::ListedMembers(std::string_view type, char after_name) {
+  const std::size_t open = type.find_first_of("(<") + 1;
   const std::string_view list = type.substr(open, type.size() - open - 1);
   std::vector<std::size_t> ends = Separators(list, ',');
   ends.push_back(list.size());
@@ -37,10 +39,11 @@ std::vector<NestedSyntax::Member> NestedSyntax::ListedMembers(std::string_view t
   for (const std::size_t end : ends) {
     const std::string_view member = Trim(list.substr(start, end - start));
     start = end + 1;
-    const std::vector<std::size_t> spaces = Separators(member, ' ');
+    const std::vector<std::size_t> spaces = Separators(member, after_name);
     if (spaces.empty()) return {};  // Its members have no names.
     std::string name(member.substr(0, spaces[0]));
-    if (name.starts_with('"')) name = ReplaceAll(name.substr(1, name.size() - 2), "\"\"", "\"");
+    if (const std::string quote = name.substr(0, 1); quote == "\"" || quote == "`")
+      name = ReplaceAll(name.substr(1, name.size() - 2), quote + quote, quote);
     members.push_back({std::move(name), std::string(member.substr(spaces[0] + 1))});
   }
   return members;

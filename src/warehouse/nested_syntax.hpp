@@ -56,8 +56,8 @@ class NestedSyntax {
   virtual std::string ComputedOnce() const { return ""; }
 
  protected:
-  /// Reads `name type, "other name" type` between the outer brackets of a type.
-  static std::vector<Member> ListedMembers(std::string_view type);
+  /// Reads `name type, "other name" type` between the outer brackets of a type, round or angled.
+  static std::vector<Member> ListedMembers(std::string_view type, char after_name = ' ');
 };
 
 }  // namespace firedamp::warehouse

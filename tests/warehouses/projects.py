@@ -26,13 +26,21 @@ def create_table(warehouse, name, columns, rows):
     def literal(value):
         return "null" if value is None else "'" + str(value).replace("'", "''") + "'"
 
-    casts = [f'cast(c{at} as {kind}) as "{c}"' for at, (c, kind) in enumerate(columns.items())]
+    kinds = [getattr(warehouse, "types", {}).get(kind, kind) for kind in columns.values()]
+    casts = [f'cast(c{at} as {kinds[at]}) as "{name}"' for at, name in enumerate(columns)]
     values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
     names = ", ".join(f"c{at}" for at in range(len(columns)))
     warehouse.sql(f"create schema if not exists {name.split('.')[0]}")
     warehouse.sql(
         f"create table {name} as select {', '.join(casts)} from (values {values}) v ({names})"
     )
+
+
+SEED_TYPES = {
+    "snowflake": {"uuid": "varchar"},
+    "spark": {"uuid": "string", "varchar": "string"},
+    "bigquery": {"uuid": "string", "varchar": "string", '"decimal(10,2)"': "numeric"},
+}
 
 
 def write_traps(root, warehouse, **target):
@@ -61,6 +69,13 @@ def write_traps(root, warehouse, **target):
             ) ranked where place = 1
             """,
     }
+    if warehouse.name in SEED_TYPES:
+        settings = files["dbt_project.yml"]
+        for old, new in SEED_TYPES[warehouse.name].items():
+            settings = settings.replace(old, new)
+        files["dbt_project.yml"] = settings
+    if warehouse.name == "spark":  # Only Delta and its like can take a snapshot.
+        files["dbt_project.yml"] += "snapshots: {+file_format: delta}\n"
     return write_project(root, warehouse, "traps", files, **target)
 
 
@@ -176,8 +191,4 @@ LAB = {
 
 
 def scratch_schemas(server):
-    """In every database of the server."""
-    listing = "select schema_name from information_schema.schemata"
-    if server.name == "trino":
-        listing = "select table_schem from system.jdbc.schemas"
-    return sorted(name for [name] in server.sql(listing) if name.startswith("firedamp_"))
+    return sorted(name for name in server.schemas() if name.startswith("firedamp_"))

@@ -69,16 +69,27 @@ class Server:
             process.send_signal(stop_signal)
             process.wait()
 
-    def await_answer(self, probe, errors):
-        def answers():
+    def await_success(self, attempt, errors):
+        def succeeds():
             if any(process.poll() is not None for process, _ in self.processes):
                 raise RuntimeError((self.folder / "log").read_text()[-4000:])
             try:
-                return bool(self.sql(probe))
+                attempt()
             except errors:
                 return False
+            return True
 
-        wait_until(answers, type(self).__name__)
+        wait_until(succeeds, type(self).__name__)
+
+    def await_answer(self, probe, errors):
+        self.await_success(lambda: self.sql(probe), errors)
+
+    def await_port(self):
+        self.await_success(lambda: socket.create_connection((LOOPBACK, self.port)).close(), OSError)
+
+    def run(self, statement):
+        """In the engine's own spelling."""
+        return self.sql(statement)
 
 
 class Postgres(Server):
@@ -118,6 +129,9 @@ class Postgres(Server):
             cursor = connection.cursor()
             cursor.execute(statement)
             return [list(row) for row in cursor.fetchall()] if cursor.description else []
+
+    def schemas(self):
+        return [name for [name] in self.sql("select schema_name from information_schema.schemata")]
 
     def target(self, schema, **overrides):
         login = {"host": LOOPBACK, "port": self.port, "user": "admin", "password": PASSWORD}
@@ -230,6 +244,10 @@ class Trino(Server):
             LOOPBACK, self.port, "admin", catalog=self.database, timezone="UTC", max_attempts=1
         ) as connection:
             return connection.cursor().execute(statement).fetchall()
+
+    def schemas(self):
+        """In every catalog."""
+        return [name for [name] in self.sql("select table_schem from system.jdbc.schemas")]
 
     def target(self, schema, **overrides):
         login = {"host": LOOPBACK, "port": self.port, "user": "admin"}

@@ -38,8 +38,6 @@ def test_the_engine_takes_every_corruption_and_replays_every_model(hunt):
 
 
 def test_nothing_is_left_and_nothing_was_built_in_the_projects_schemas(warehouse, hunt):
-    schemas = {
-        row[0] for row in warehouse.sql("select schema_name from information_schema.schemata")
-    }
+    schemas = set(warehouse.schemas())
     assert not schemas & {"traps", "history", "traps_dbt_test__audit"}
     assert not [schema for schema in schemas if schema.startswith("firedamp_")]

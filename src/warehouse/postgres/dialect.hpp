@@ -66,6 +66,13 @@ class PostgresDialect : public ServerDialect {
     return fmt::format("{} ~ {}", text, Literal(pattern));
   }
 
+  std::string Unpivoted(const std::string& kept, const Series& series,
+                        const std::string& from) const override {
+    return UnpivotedByArrays(kept, series, from);
+  }
+
+  std::size_t MostStatementBytes() const override { return 1'000'000'000; }
+
   std::string Bytewise(const std::string& text) const override {
     return fmt::format("({} collate \"C\")", text);
   }

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "warehouse/adbc.hpp"
 #include "warehouse/postgres/dialect.hpp"
+#include "warehouse/server_connection.hpp"
 
 namespace firedamp::warehouse {
 namespace {
@@ -27,16 +28,18 @@ SqlError::Kind ClassifyPostgresError(std::string_view message, std::string_view 
 
 // Runs each statement in a transaction of its own, with its settings. Behind a transaction pooler
 // whatever outlasts a transaction is lost to us, and is inherited by another client.
-class PostgresSession : public Connection {
+class PostgresSession : public ServerConnection {
  public:
   PostgresSession(std::unique_ptr<Connection> driver, std::string opening)
-      : driver_(std::move(driver)), opening_(std::move(opening)) {}
+      : ServerConnection(kPostgresSql), driver_(std::move(driver)), opening_(std::move(opening)) {}
 
   void Execute(const std::string& sql) override {
+    NoteStatement(sql);
     InTransaction([&] { driver_->Execute(sql); });
   }
 
   void ForEachRow(const std::string& sql, const std::function<void(Row)>& visit) override {
+    NoteStatement(sql);
     InTransaction([&] { driver_->ForEachRow(sql, visit); });
   }
 
@@ -55,6 +58,7 @@ class PostgresSession : public Connection {
 
   // Leaves the transaction open, and so keeps what `sql` locks.
   void Hold(const std::string& sql) {
+    NoteStatement(sql);
     Begin();
     driver_->Execute(sql);
   }

@@ -44,8 +44,14 @@ class TrinoDialect : public ServerDialect {
     return fmt::format("json_format(cast({} as json))", name);
   }
 
-  std::string Numbers(std::int64_t last) const override {
-    return fmt::format("unnest(sequence(1, {}))", last);
+  std::string Numbers(std::int64_t last, std::string_view name) const override {
+    return fmt::format("unnest(sequence(1, {})) as firedamp_numbers ({})", last, name);
+  }
+
+  std::string PartsAsRows(std::string_view text, std::string_view separator,
+                          std::string_view name) const override {
+    return fmt::format("unnest(split({}, {})) as firedamp_parts ({})", Literal(text),
+                       Literal(separator), name);
   }
 
   std::string Md5(const std::string& text) const override {
@@ -81,7 +87,13 @@ class TrinoDialect : public ServerDialect {
     return fmt::format("regexp_like({}, {})", text, Literal(pattern));
   }
 
-  std::string Bytewise(const std::string& text) const override { return text; }
+  std::string Unpivoted(const std::string& kept, const Series& series,
+                        const std::string& from) const override {
+    return UnpivotedByArrays(kept, series, from);
+  }
+
+  // A query may have 150 stages, by default.
+  std::size_t MostWeightInABatch() const override { return 40'000; }
 
  private:
   static std::string HashOfBytes(const std::string& bytes) {

@@ -1,10 +1,8 @@
 #include "warehouse/trino/engine.hpp"
 
-#include <atomic>
-#include <set>
-
 #include "core/text.hpp"
 #include "warehouse/trino/dialect.hpp"
+#include "warehouse/client_session.hpp"
 
 namespace firedamp::warehouse {
 namespace {
@@ -15,69 +13,10 @@ constexpr std::array kTrinoOutages = {
     "QUERY_REJECTED",       "ABANDONED_QUERY",     "READ_ONLY_VIOLATION",
     "TRANSACTION_CONFLICT", "UNKNOWN_TRANSACTION", "ADMINISTRATIVELY_PREEMPTED"};
 
-SqlError::Kind ClassifyTrinoError(const Json& failure) {
-  const std::string name = TextOf(failure, "name");
-  // The client reconnects unasked, so a restart may show only as a scratch table that has gone.
-  const std::string message = TextOf(failure, "message");
-  const bool scratch_is_gone =
-      Contains(message, kScratchPrefix) &&
-      (Contains(message, "does not exist") || Contains(message, "not found"));
-  return TextOf(failure, "type") == "USER_ERROR" && !Has(kTrinoOutages, name) && !scratch_is_gone
-             ? SqlError::Kind::kRejected
-             : SqlError::Kind::kUnavailable;
+bool IsTrinoRejection(const ClientFailure& failure) {
+  const bool scratch_is_gone = Contains(failure.message, kScratchPrefix) && Contains(failure.message, "not found");
+  return failure.state == "USER_ERROR" && !Has(kTrinoOutages, failure.code) && !scratch_is_gone;
 }
-
-// Trino's client exists only in Python, which keeps the session and hands over a page at a time.
-class TrinoSession : public Connection {
- public:
-  TrinoSession(Host& host, const Json& target)
-      : host_(host), session_(host.Call("trino_client.connect", {{"target", target}})) {}
-  TrinoSession(const TrinoSession&) = delete;
-  TrinoSession& operator=(const TrinoSession&) = delete;
-  ~TrinoSession() override { Tell("trino_client.close"); }
-
-  void Execute(const std::string& sql) override {
-    ForEachRow(sql, [](const Row&) {});
-  }
-
-  void ForEachRow(const std::string& sql, const std::function<void(Row)>& visit) override {
-    cancelled_ = false;
-    for (Json request = {{"session", session_}, {"sql", sql}};; request.erase("sql")) {
-      const Json page = host_.Call("trino_client.fetch", request);
-      // A cancelled query may also just end early.
-      if (cancelled_) throw SqlError(SqlError::Kind::kCancelled, "The query was cancelled.");
-      if (const Json& failure = Member(page, "failure"); !failure.is_null()) {
-        throw SqlError(ClassifyTrinoError(failure), TextOf(failure, "message"));
-      }
-      for (const Json& values : page["rows"]) {
-        Row row;
-        for (const Json& value : values) {
-          row.emplace_back();
-          if (!value.is_null())
-            row.back() = value.is_string() ? value.get<std::string>() : Dump(value);
-        }
-        visit(std::move(row));
-      }
-      if (IsTrue(page, "last")) return;
-    }
-  }
-
-  BatchStream Stream(const std::string& /*sql*/) override {
-    throw SqlError(SqlError::Kind::kUnavailable, "Trino does not send Arrow batches.");
-  }
-
-  void Cancel() override {
-    cancelled_ = true;
-    Tell("trino_client.cancel");
-  }
-
- private:
-  void Tell(std::string_view service) noexcept { host_.Call(service, {{"session", session_}}); }
-
-  Host& host_;
-  Json session_;
-  std::atomic<bool> cancelled_ = false;
-};
 
 class TrinoEngine : public Server {
  public:
@@ -85,18 +24,9 @@ class TrinoEngine : public Server {
   const ServerDialect& dialect() const override { return kTrinoSql; }
 
   std::unique_ptr<Connection> Connect(Host& host, const Json& target,
-                                      const ConnectOptions& /*options*/) const override {
-    auto connection = std::make_unique<TrinoSession>(host, target);
-    try {
-      connection->Execute("select 1");
-    } catch (const SqlError& error) {
-      throw SqlError(
-          SqlError::Kind::kUnavailable,
-          fmt::format("Cannot connect to Trino: {}\nCheck that the server is up, and the "
-                      "profile with `dbt debug`.",
-                      OneLine(error.what(), 400)));
-    }
-    return connection;
+                                      const ConnectOptions& options) const override {
+    return std::make_unique<ClientSession>(
+        host, ClientSpec{"trino", "Trino", kTrinoSql, IsTrinoRejection}, target, options.read_only);
   }
 
   Columns Describe(Connection& connection, const std::string& relation) const override {
@@ -119,21 +49,6 @@ class TrinoEngine : public Server {
   std::string SchemaName(const std::string& database, const std::string& schema) const override {
     return kTrinoSql.Quote(database) + "." + kTrinoSql.Quote(schema);
   }
-
-  void DropSchema(Connection& connection, const std::string& database,
-                  const std::string& schema) const override {
-    connection.Execute(
-        fmt::format("drop schema if exists {} cascade", SchemaName(database, schema)));
-  }
-
-  bool ViewsHoldTables() const override { return false; }
-
-  std::optional<bool> TryLock(Connection& /*connection*/,
-                              const std::string& /*name*/) const override {
-    return std::nullopt;
-  }
-
-  std::string Routines(Connection& /*connection*/) const override { return ""; }
 
   bool IsOutage(std::string_view message) const override {
     static constexpr std::array kSigns = {"type=INTERNAL_ERROR", "type=INSUFFICIENT_RESOURCES",

@@ -1,15 +1,13 @@
-"""Sessions with Trino, through the client that dbt-trino installs."""
+"""Trino, through the client that dbt-trino installs."""
 
 import os
 import warnings
-from contextlib import suppress
-from itertools import count
 from typing import Any
 
 from firedamp._host import HostError
+from firedamp._host.clients import TAG, Client, Rows, rows_of
 from firedamp._host.environment import require
 
-_PAGE_ROWS = 2000
 _KERBEROS_KEYS = (
     "principal",
     "force_preemptive",
@@ -17,8 +15,6 @@ _KERBEROS_KEYS = (
     "delegate",
     "sanitize_mutual_error_response",
 )
-_numbers = count()
-_cursors: dict[int, Any] = {}
 
 
 def _authentication(auth: Any, target: dict[str, Any]) -> Any:
@@ -59,15 +55,15 @@ def _authentication(auth: Any, target: dict[str, Any]) -> Any:
     return None
 
 
-def connect(target: dict[str, Any]) -> int:
-    """Takes a dbt-trino target, and returns a session's number. Contacts nothing yet."""
+def connection_for(target: dict[str, Any]) -> Any:
+    """Contacts nothing yet."""
     trino = require("trino", "trino")
     try:
         auth = _authentication(trino.auth, target)
         impersonated = target.get("impersonation_user") if target.get("method") == "ldap" else None
         if target.get("suppress_cert_warning"):
             warnings.filterwarnings("ignore", "Unverified HTTPS request")
-        connection = trino.dbapi.connect(
+        return trino.dbapi.connect(
             host=target["host"],
             port=int(target["port"]),
             user=impersonated or target.get("user"),
@@ -78,45 +74,33 @@ def connect(target: dict[str, Any]) -> int:
             verify=target.get("cert"),
             max_attempts=target.get("retries") or trino.constants.DEFAULT_MAX_ATTEMPTS,
             timezone=target.get("timezone") or "UTC",
-            source="firedamp",
+            source=TAG,
             legacy_primitive_types=True,
             **{
                 key: target.get(key)
                 for key in ("client_tags", "roles", "http_headers", "session_properties")
             },
         )
-        session = next(_numbers)
-        _cursors[session] = connection.cursor()
-    except KeyError as error:
-        raise HostError(f"The Trino target has no {error}. Check it with `dbt debug`.") from error
     except (ValueError, OSError, RuntimeError) as error:
         raise HostError(f"The Trino target is unusable: {error}. Try `dbt debug`.") from error
-    return session
 
 
-def fetch(session: int, sql: str | None = None) -> dict[str, Any]:
-    """The first page of a new statement's rows, or without `sql` the next page."""
-    cursor = _cursors[session]
-    try:
-        if sql is not None:
-            cursor.execute(sql)
-        rows = cursor.fetchmany(_PAGE_ROWS)
-    except Exception as error:  # The client lets its HTTP library's errors through.
+class Session(Client):
+    def open(self) -> None:
+        self.connection = connection_for(self.target)
+        self.cursor = self.connection.cursor()
+        list(self.run("select 1"))
+
+    def run(self, sql: str) -> Rows:
+        self.cursor.execute(sql)
+        return rows_of(self.cursor)
+
+    def cancel(self) -> None:
+        self.cursor.cancel()
+
+    def explain(self, error: Exception) -> dict[str, Any]:
         return {
-            "failure": {
-                "type": getattr(error, "error_type", None),
-                "name": getattr(error, "error_name", None),
-                "message": getattr(error, "message", None) or str(error),
-            }
+            "state": getattr(error, "error_type", None),
+            "code": getattr(error, "error_name", None),
+            "message": getattr(error, "message", None) or str(error),
         }
-    return {"rows": rows, "last": len(rows) < _PAGE_ROWS}
-
-
-def cancel(session: int) -> None:
-    with suppress(Exception):  # The query has ended, or the server has.
-        _cursors[session].cancel()
-
-
-def close(session: int) -> None:
-    cancel(session)
-    _cursors.pop(session).connection.close()

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "warehouse/server.hpp"
+
+namespace firedamp::warehouse {
+
+const Server& BigQuery();
+
+}  // namespace firedamp::warehouse
