@@ -5,7 +5,7 @@ CLOUDS := spark snowflake bigquery
 MAVEN ?= https://repo.maven.apache.org/maven2
 DELTA_VERSION := 4.0.0
 
-.PHONY: $(CLOUDS:%=test-%) test-cloud-share cloud-servers
+.PHONY: $(CLOUDS:%=test-%) test-cloud-share cloud-servers bench-warehouses
 
 $(CLOUDS:%=test-%): test-%: install $(CLOUD_PREFIX)/%/.ready $(CLOUD_PREFIX)/.clients
 	scripts/loopback-only $(BIN)/pytest -q -rs tests/warehouses --engines $* $(if $(ONLY),-k "$(ONLY)")
@@ -13,6 +13,12 @@ $(CLOUDS:%=test-%): test-%: install $(CLOUD_PREFIX)/%/.ready $(CLOUD_PREFIX)/.cl
 # What CI runs of them.
 test-cloud-share: install cloud-servers
 	scripts/loopback-only $(BIN)/pytest -q -rs tests/warehouses --engines "$(CLOUDS)" -m short
+
+# Spark's profile of 10 million rows, or with PROJECT a hunt of that project on ENGINE.
+ENGINE ?= spark
+bench-warehouses: install servers cloud-servers
+	PYTHONPATH=tests/e2e:tests/warehouses scripts/loopback-only $(BIN)/python bench/warehouses.py \
+		--engine $(ENGINE) $(if $(PROJECT),--hunt $(PROJECT))
 
 cloud-servers: $(CLOUDS:%=$(CLOUD_PREFIX)/%/.ready) $(CLOUD_PREFIX)/.clients
 

@@ -41,9 +41,11 @@ class MutateOptions(ReportOptions, total=False):
     timeout: float | None
     max_hours: float | None
     memory_limit: str | None
+    sample_rows: int | Literal["all"] | None
 
 
 class HuntOptions(MutateOptions, total=False):
+    local: bool
     catalogue: Literal["classic", "full"] | None
     expect_dead: int | None
     fail_on: Literal["vacuous", "dead", "undecided", "never"] | None
@@ -60,6 +62,9 @@ class CheckOptions(ReportOptions, total=False):
     fail_on: Literal["warning", "high", "critical", "never"] | None
     baseline: Literal["auto", "previous", "changepoint"] | None
     lookback_days: int | None
+    max_bytes: str | None
+    max_seconds: float | None
+    scan_all: bool
     memory_limit: str | None
     as_of: datetime | str | None
     slack_on: Literal["warning", "high", "critical"] | None

@@ -21,7 +21,7 @@ struct PolicyOptions {
 /// How the private copy is run.
 struct SandboxOptions {
   bool fresh = false;
-  double timeout_seconds = 10;
+  std::optional<double> timeout_seconds;
   std::string memory_limit;
   std::optional<std::int64_t> sample_rows;  ///< 0 takes every row, and nullopt leaves it to the engine.
   bool local = false;

@@ -12,6 +12,8 @@ namespace firedamp::app {
 namespace {
 
 constexpr std::int64_t kDefaultSampleRows = 10'000;
+constexpr double kSecondsForAQuery = 10;
+constexpr double kSecondsWithAQueue = 120;
 
 void ReadShard(const std::string& text, hunt::Options& options) {
   const std::vector<std::string> parts = Split(text, '/');
@@ -44,7 +46,8 @@ replay::Options ForSandbox(Session& session, const SandboxOptions& options,
                            faults::Catalogue catalogue) {
   // An unsupported adapter is refused here, before anything is written.
   const warehouse::Server* server = AsServer(session.engine());
-  const bool samples_unasked = !options.sample_rows && server != nullptr && server->IsMetered();
+  const bool is_metered = server != nullptr && server->IsMetered();
+  const bool samples_unasked = is_metered && !options.sample_rows;
   const dbt::Flags& flags = session.project().flags;
   if (flags.defer && flags.state.empty() && server != nullptr)
     session.progress().Warn("--defer has no effect without --state, so the whole project is built.");
@@ -52,7 +55,7 @@ replay::Options ForSandbox(Session& session, const SandboxOptions& options,
                          .threads = session.threads(),
                          .number_by_position = catalogue == faults::Catalogue::kClassic,
                          .fresh = options.fresh,
-                         .timeout_seconds = options.timeout_seconds,
+                         .timeout_seconds = options.timeout_seconds.value_or(is_metered ? kSecondsWithAQueue : kSecondsForAQuery),
                          .sample_rows = options.sample_rows.value_or(samples_unasked ? kDefaultSampleRows : 0),
  .samples_unasked = samples_unasked,
                          .with_unit_tests = options.with_unit_tests,

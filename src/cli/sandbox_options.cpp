@@ -17,7 +17,7 @@ void AddSandboxOptions(CLI::App& parser, app::SandboxOptions& options) {
            parser
                .add_option("--timeout", options.timeout_seconds,
                            "Seconds before a query is cancelled, beyond 50 times its usual time "
-                           "(default: 10)")
+                           "(default: 10, but 120 on Snowflake, BigQuery, Spark and Databricks)")
                ->check(CLI::Range(0.1, 1e6)),
            parser
                .add_option(

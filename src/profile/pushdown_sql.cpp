@@ -43,7 +43,7 @@ std::string CountWhere(const ServerDialect& dialect, const std::string& conditio
 }
 
 std::string ExactSum(const ServerDialect& dialect, const std::string& whole_number) {
-  return dialect.Cast(fmt::format("sum(cast({} as {}) * n)", whole_number, dialect.WholeType(19)),
+  return dialect.Cast(fmt::format("sum(cast(cast({} as {}) * n as {}))", whole_number, dialect.WholeType(19), dialect.WholeType(36)),
                       Family::kText);
 }
 

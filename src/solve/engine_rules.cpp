@@ -21,7 +21,7 @@ Rules RulesOf(const warehouse::Engine& engine, warehouse::Connection& connection
   if (engine.name() != "duckdb") {
     return {.text_is_collated = sees_collation,
             .is_unfamiliar = true,
-            .is_lenient = engine.name() == "spark" || engine.name() == "databricks",
+            .is_lenient = (engine.name() == "spark" || engine.name() == "databricks") && holds("cast('x' as int) is null", false),
             .dialect = &engine.dialect()};
   }
   return Rules{

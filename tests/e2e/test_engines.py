@@ -20,7 +20,7 @@ def test_a_missing_extra_says_what_to_install(tmp_path, monkeypatch, adapter, mo
 
 
 def test_an_unsupported_adapter_is_refused_with_those_that_work(tmp_path):
-    result = firedamp("hunt", project_on(tmp_path, "snowflake"))
+    result = firedamp("hunt", project_on(tmp_path, "redshift"))
     assert result.code == 2 and "duckdb, postgres, trino" in result.err
 
 

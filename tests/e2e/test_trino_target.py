@@ -3,7 +3,7 @@
 from unittest.mock import MagicMock
 
 import pytest
-from firedamp._host import trino_client
+from firedamp._host.clients import trino as trino_client
 
 TARGET = {"host": "127.0.0.1", "port": 1, "user": "me", "database": "hive", "schema": "s"}
 LDAP = {"method": "ldap", "password": "p"}
@@ -30,7 +30,7 @@ def trino(monkeypatch):
     ],
 )
 def test_connection(trino, keys, expected):
-    trino_client.close(trino_client.connect(TARGET | keys))
+    trino_client.connection_for(TARGET | keys)
     assert trino.dbapi.connect.call_args.kwargs.items() >= expected.items()
 
 
@@ -40,5 +40,5 @@ def test_mutual_authentication(trino):
         ("gssapi", "required", gssapi := trino.auth.GSSAPIAuthentication, gssapi.MUTUAL_REQUIRED),
     ]:
         keys = {"method": method, "mutual_authentication": given}
-        trino_client.close(trino_client.connect(TARGET | keys))
+        trino_client.connection_for(TARGET | keys)
         assert made_by.call_args.kwargs["mutual_authentication"] is expected

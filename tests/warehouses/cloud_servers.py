@@ -77,18 +77,23 @@ class Spark(CloudServer):
             command += ["--conf", setting]
         command += ["spark-internal", "--hiveconf", f"hive.server2.thrift.port={self.port}"]
         command += ["--hiveconf", f"hive.server2.thrift.bind.host={LOOPBACK}"]
-        self.spawn(command, signal.SIGKILL)
-        from thrift.transport.TTransport import TTransportException
-
-        self.await_answer("select 1", TTransportException)
+        # So that a file's mode binds it, even as root.
+        bound = ["--bounding-set=-dac_override,-dac_read_search"]
+        self.spawn(command, signal.SIGKILL, bound)
+        self.await_port()
 
     def run(self, statement):
         from pyhive import hive
 
         with closing(hive.connect(LOOPBACK, self.port, username="admin")) as connection:
             cursor = connection.cursor()
+            cursor.execute("set time zone 'UTC'")
             cursor.execute(statement)
             return [list(row) for row in cursor.fetchall()] if cursor.description else []
+
+    def files_of(self, table):
+        schema, name = table.split(".")
+        return list((self.folder / "spark-warehouse" / f"{schema}.db" / name).rglob("*.parquet"))
 
     def schemas(self):
         return [name for [name] in self.run("show schemas")]

@@ -147,9 +147,8 @@ def test_a_restart_in_mid_hunt_is_cannot_tell(postgres, as_role):
 def test_a_statement_that_the_server_cancels_gets_no_verdict(postgres, as_role):
     with hunt_in_mid_corruption(postgres, [*as_role("hunter"), "--json", "--quiet"]) as hunt:
         # To its client this is what a statement_timeout is, and it needs no race with a clock.
-        postgres.sql(
-            f"select pg_cancel_backend(pid) from pg_locks where objid = {GATE} and not granted"
-        )
+        cancel = f"select pg_cancel_backend(pid) from pg_locks where objid = {GATE} and not granted"
+        wait_until(lambda: not postgres.sql(cancel) and hunt.poll() is not None, "the hunt to end")
         report = json.loads(hunt.communicate()[0])
     [gap] = report["not_measured"]
     assert (hunt.returncode, report["dead_canaries"]) == (2, [])

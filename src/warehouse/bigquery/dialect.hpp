@@ -64,7 +64,9 @@ class BigQueryDialect : public ServerDialect {
 
   std::string Truncated(std::string_view moment, std::string_view unit) const override {
     if (unit != "week") return fmt::format("date_trunc({}, {})", moment, unit);
-    return fmt::format("cast(date_trunc(cast({} as date), week(monday)) as datetime)", moment);
+    // 1970 began on a Thursday.
+    const std::string day = Cast(moment, Family::kDate);
+    return PlusDays(day, fmt::format("-mod(mod(unix_date({}), 7) + 10, 7)", day));
   }
 
   std::string Hash(const std::vector<std::string>& expressions) const override {

@@ -113,7 +113,7 @@ class SnowflakeDialect : public ServerDialect {
     if (column.family == Family::kTimestampTz)
       return Cast(fmt::format("convert_timezone({}, {})", Literal(zone), name), Family::kTimestamp);
     if (HasDate(column.family)) return Cast(name, Family::kTimestamp);
-    return fmt::format("try_cast({} as timestamp_ntz)", IsoMinute(Text(column)));
+    return fmt::format("case when try_to_date(substr({0}, 1, 10)) is not null then try_cast({0} as timestamp_ntz) end", IsoMinute(Text(column)));
   }
 
   std::string Seconds(const std::string& value, Family family) const override {

@@ -18,8 +18,7 @@ class Session(Client):
     def settings(self) -> dict[str, str]:
         own = self.target.get("server_side_parameters", {})
         settings = {str(key): str(value) for key, value in own.items()}
-        settings["spark.sql.ansi.enabled"] = "false"  # dbt-spark does, whatever the profile says.
-        return settings | ({"spark.sql.session.timeZone": "UTC"} if self.read_only else {})
+        return settings | {"spark.sql.ansi.enabled": "false"}  # As dbt-spark always asks.
 
     def _http_path(self) -> str:
         if "endpoint" in self.target:
@@ -83,16 +82,20 @@ class Session(Client):
             way |= self.given("auth", "password", "kerberos_service_name")
         return hive.connect(configuration=self.settings(), **way)
 
+    def _start(self) -> None:
+        self.connection, self.cursor = self._connect(), None
+        if self.read_only:  # A Thrift server ignores such a setting when it comes with the login.
+            self._execute("set time zone 'UTC'")
+
     def open(self) -> None:
         for _ in range(int(self.target.get("connect_retries", 0))):
             try:
-                self.connection = self._connect()
-                return
+                return self._start()
             except (HostError, KeyError):
                 raise
             except Exception:  # A cluster may take minutes to start.
                 time.sleep(int(self.target.get("connect_timeout", 10)))
-        self.connection = self._connect()
+        self._start()
 
     def _execute(self, sql: str) -> None:
         self.cursor = self.cursor or self.connection.cursor()
@@ -121,7 +124,7 @@ class Session(Client):
                 raise
             with suppress(Exception):
                 self.connection.close()
-            self.connection, self.cursor = self._connect(), None
+            self._start()
             self._execute(tagged)
         return rows_of(self.cursor)
 
