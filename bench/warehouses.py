@@ -53,14 +53,20 @@ def profile(spark, root, rows):
         pmod(hash(id), 4000) / 100 as distance, cast(pmod(hash(id, 1), 9000) / 100 as decimal(8, 2)) as fare,
         elt(1 + pmod(hash(id, 2), 3), 'card', 'cash', 'app') as payment from range({rows})"""
     )
-    write_project(root, spark, "trips", {"models/a.yml": "sources: [{name: trips, tables: [{name: trips}]}]"})
+    write_project(
+        root, spark, "trips", {"models/a.yml": "sources: [{name: trips, tables: [{name: trips}]}]"}
+    )
     dbt(root, "parse")
     for run in ("first", "unchanged"):
         start = time.monotonic()
         with subprocess.Popen([*FIREDAMP, "profile", root, "--as-of", "2027-01-01"]) as command:
             _, status, usage = os.wait4(command.pid, 0)
         megabytes = round(usage.ru_maxrss * 1024 / 1e6)
-        print(json.dumps({"run": run, "seconds": round(time.monotonic() - start, 1), "megabytes": megabytes}))
+        print(
+            json.dumps(
+                {"run": run, "seconds": round(time.monotonic() - start, 1), "megabytes": megabytes}
+            )
+        )
         if status != 0 or megabytes >= MOST_MEGABYTES:
             raise SystemExit(f"The profile must succeed in under {MOST_MEGABYTES} MB.")
 

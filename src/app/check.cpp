@@ -44,7 +44,9 @@ bool IsPartial(const Review& review) {
 }
 
 Json CostJson(const ScanCost& cost) {
-  const auto or_null = [](const std::optional<std::int64_t>& bytes) { return bytes ? Json(*bytes) : Json(); };
+  const auto or_null = [](const std::optional<std::int64_t>& bytes) {
+    return bytes ? Json(*bytes) : Json();
+  };
   return {{"unchanged", cost.is_unchanged},
           {"seconds", cost.seconds},
           {"estimated_bytes", or_null(cost.estimated_bytes)},
@@ -57,7 +59,8 @@ Outcome DryRun(Watch& watch, const CheckOptions& options) {
     lineage::ColumnSet feeding_masks;
     if (watch.config().MasksAnything()) {
       const cause::Graph graph = watch.BuildGraph(profile_run.columns());
-      const lineage::ColumnSet masked = cause::MaskedColumns(graph, profile_run.columns(), watch.config());
+      const lineage::ColumnSet masked =
+          cause::MaskedColumns(graph, profile_run.columns(), watch.config());
       profile_run.PlanMasks(masked);
       feeding_masks = cause::FeedingMasks(graph, masked);
     }
@@ -65,12 +68,14 @@ Outcome DryRun(Watch& watch, const CheckOptions& options) {
   }
   profile_run.Estimate();
   const SourceFreshness freshness(watch, profile_run, options.as_of);
-  Json document = {{"queries", Json::array()}, {"nodes", Json::array()}, {"not_measured", Json::array()}};
+  Json document = {
+      {"queries", Json::array()}, {"nodes", Json::array()}, {"not_measured", Json::array()}};
   for (const auto& [id, plan] : profile_run.plans()) {
     std::vector<std::string> statements = profile::Statements(watch.session().engine(), plan);
     const ScanCost& cost = profile_run.costs().at(id);
     if (cost.is_unchanged) statements.clear();
-    document["nodes"].push_back({{"node", watch.manifest().Find(id)->name}, {"node_id", id}, {"cost", CostJson(cost)}});
+    document["nodes"].push_back(
+        {{"node", watch.manifest().Find(id)->name}, {"node_id", id}, {"cost", CostJson(cost)}});
     if (freshness.queries().contains(id)) statements.push_back(freshness.queries().at(id));
     for (const std::string& sql : statements) {
       document["queries"].push_back(
@@ -135,7 +140,8 @@ Json RecordRun(Watch& watch, const CheckOptions& options, bool keep_observations
     nodes[id] = report::ProfileJson(node, observation.current,
                                     profile_run.plans().at(id).day_reason, !keep_observations);
     profile_run.SaveVersion(review.run.number, id);
-    if (AsServer(watch.session().engine()) != nullptr) nodes[id]["cost"] = CostJson(profile_run.costs().at(id));
+    if (AsServer(watch.session().engine()) != nullptr)
+      nodes[id]["cost"] = CostJson(profile_run.costs().at(id));
     if (keep_observations) review.observations[id] = std::move(observation);
   });
   review.failures = profile_run.failures();

@@ -35,7 +35,8 @@ class Cleanup {
     std::map<std::string, bool> run_is_gone;
     for (const sandbox::Leftover& leftover : sandbox::FindLeftovers(
              server, *connection, session_.state_dir(), options_.older_than_hours)) {
-      const std::string name = (leftover.database.empty() ? "" : leftover.database + ".") + leftover.schema;
+      const std::string name =
+          (leftover.database.empty() ? "" : leftover.database + ".") + leftover.schema;
       std::string why = leftover.kept_because;
       try {
         if (why.empty() && !options_.dry_run) {

@@ -154,7 +154,8 @@ Outcome Hunt(Session& session, const HuntOptions& options) {
                          {"directed_seconds", hunt.directed_seconds},
                          {"baseline_reused", setup.replay.baseline().reused},
                          {"corruptions_reused", hunt.reused}};
-  if (AsServer(session.engine()) != nullptr) document["timings"]["statements"] = warehouse::StatementsSent();
+  if (AsServer(session.engine()) != nullptr)
+    document["timings"]["statements"] = warehouse::StatementsSent();
   return Deliver(session, std::move(report), std::move(document), policy, options.policy);
 }
 

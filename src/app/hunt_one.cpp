@@ -26,7 +26,8 @@ report::ChangedRows RowsOnlyIn(replay::Replay& replay, const replay::Unit& input
   // EXCEPT ALL, which not every engine has: the copies of a row beyond those in the other table.
   const std::string difference = fmt::format(
       "(select *, row_number() over (partition by {1}, side order by side) as nth, sum(side) over "
-      "(partition by {1}) as surplus from (select {0}, 1 as side from {2} firedamp_a union all select {0}, -1 "
+      "(partition by {1}) as surplus from (select {0}, 1 as side from {2} firedamp_a union all "
+      "select {0}, -1 "
       "from {3} firedamp_b) both_sides) counted where side = 1 and nth <= surplus",
       Join(texts, ", "), Join(names, ", "), from, other);
   report::ChangedRows changed{connection.Count(difference)};

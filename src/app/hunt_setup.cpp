@@ -50,16 +50,20 @@ replay::Options ForSandbox(Session& session, const SandboxOptions& options,
   const bool samples_unasked = is_metered && !options.sample_rows;
   const dbt::Flags& flags = session.project().flags;
   if (flags.defer && flags.state.empty() && server != nullptr)
-    session.progress().Warn("--defer has no effect without --state, so the whole project is built.");
-  replay::Options result{.state_dir = session.MakeStateDir(),
-                         .threads = session.threads(),
-                         .number_by_position = catalogue == faults::Catalogue::kClassic,
-                         .fresh = options.fresh,
-                         .timeout_seconds = options.timeout_seconds.value_or(is_metered ? kSecondsWithAQueue : kSecondsForAQuery),
-                         .sample_rows = options.sample_rows.value_or(samples_unasked ? kDefaultSampleRows : 0),
- .samples_unasked = samples_unasked,
-                         .with_unit_tests = options.with_unit_tests,
-                         .most_hours = options.most_hours, .local = options.local};
+    session.progress().Warn(
+        "--defer has no effect without --state, so the whole project is built.");
+  replay::Options result{
+      .state_dir = session.MakeStateDir(),
+      .threads = session.threads(),
+      .number_by_position = catalogue == faults::Catalogue::kClassic,
+      .fresh = options.fresh,
+      .timeout_seconds =
+          options.timeout_seconds.value_or(is_metered ? kSecondsWithAQueue : kSecondsForAQuery),
+      .sample_rows = options.sample_rows.value_or(samples_unasked ? kDefaultSampleRows : 0),
+      .samples_unasked = samples_unasked,
+      .with_unit_tests = options.with_unit_tests,
+      .most_hours = options.most_hours,
+      .local = options.local};
   if (!options.memory_limit.empty()) {
     result.memory_limit =
         fmt::format("{}B", config::ParseMemoryLimit(options.memory_limit, "--memory-limit"));

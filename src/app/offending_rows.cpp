@@ -46,8 +46,8 @@ std::string InSegment(const warehouse::Dialect& dialect, const profile::Relation
          (values.size() == 1 ? " = " + values[0] : " in (" + Join(values, ", ") + ")");
 }
 
-std::string InBuckets(const warehouse::Dialect& dialect, const std::string& day, const std::set<Bucket>& buckets, profile::Grain grain,
-                      int earlier) {
+std::string InBuckets(const warehouse::Dialect& dialect, const std::string& day,
+                      const std::set<Bucket>& buckets, profile::Grain grain, int earlier) {
   std::vector<std::pair<Bucket, Bucket>> spans;
   for (const Bucket bucket : buckets) {
     if (!profile::IsDated(bucket)) continue;
@@ -59,7 +59,8 @@ std::string InBuckets(const warehouse::Dialect& dialect, const std::string& day,
   std::vector<std::string> tests;
   for (const auto& [start, end] : spans) {
     tests.push_back(fmt::format("{0} >= {1} and {0} < {2}", day,
-                                dialect.WallClockLiteral(profile::Timestamp(start)), dialect.WallClockLiteral(profile::Timestamp(end))));
+                                dialect.WallClockLiteral(profile::Timestamp(start)),
+                                dialect.WallClockLiteral(profile::Timestamp(end))));
   }
   if (buckets.contains(profile::kUndated)) tests.push_back(day + " is null");
   return tests.size() > 1 ? "(" + Join(tests, " or ") + ")" : Join(tests, "");

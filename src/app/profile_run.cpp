@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
+#include "cause/fields.hpp"
 #include "core/clock.hpp"
 #include "core/engine_message.hpp"
+#include "core/hash.hpp"
 #include "core/interrupt.hpp"
 #include "core/parallel.hpp"
-#include "warehouse/deadline.hpp"
-#include "core/hash.hpp"
 #include "core/text.hpp"
 #include "profile/rescan.hpp"
-#include "store/versions.hpp"
 #include "store/encoding.hpp"
-#include "cause/fields.hpp"
+#include "store/versions.hpp"
+#include "warehouse/deadline.hpp"
 
 namespace firedamp::app {
 namespace {
@@ -83,7 +83,8 @@ ProfileRun::ProfileRun(Watch& watch, const profile::Moment& as_of) : watch_(watc
   const warehouse::Engine& engine = session.engine();
   ForEach(nodes, [&](const dbt::Node& node, warehouse::Connection& connection) {
     const warehouse::Columns described = engine.Describe(connection, node.relation);
-    const std::string whole = wanted.contains(node.id) ? engine.WholeTable(connection, node.relation) : "";
+    const std::string whole =
+        wanted.contains(node.id) ? engine.WholeTable(connection, node.relation) : "";
     const std::lock_guard lock(mutex_);
     for (const warehouse::Column& column : described) columns_[node.id].push_back(column.name);
     const auto settings = wanted.find(node.id);
@@ -112,11 +113,13 @@ void ProfileRun::ForEach(const std::vector<const dbt::Node*>& nodes,
           } catch (const warehouse::SqlError&) {
             if (most_seconds == 0 || seconds_left() > 0) throw;
           }
-          Fail("The budget of {:g} seconds ran out. Raise max_seconds, or set lookback_days.", most_seconds);
+          Fail("The budget of {:g} seconds ran out. Raise max_seconds, or set lookback_days.",
+               most_seconds);
         };
         try {
           if (!budget_) return run(*connections_[worker]);
-          warehouse::BudgetedConnection budgeted(*AsServer(watch_.session().engine()), *connections_[worker], *budget_);
+          warehouse::BudgetedConnection budgeted(*AsServer(watch_.session().engine()),
+                                                 *connections_[worker], *budget_);
           run(budgeted);
         } catch (const warehouse::SqlError& error) {
           ThrowIfInterrupted();
@@ -160,10 +163,12 @@ void ProfileRun::SkipUnchanged(const lineage::ColumnSet& feeding_masks, bool may
   std::map<std::string, warehouse::TableVersion> earlier;
   for (const dbt::Node* node : PlannedNodes()) {
     const std::string& settings = versions_[node->id].first =
-        Digest(Dump({node->relation, store::Encode(plans_.at(node->id).layout), cause::ColumnsOf(feeding_masks, node->id),
+        Digest(Dump({node->relation, store::Encode(plans_.at(node->id).layout),
+                     cause::ColumnsOf(feeding_masks, node->id),
                      config::ToJson(watch_.config().For(profile::NamesOf(*node)))}));
-    earlier[node->id] = may_skip ? store::ReadTableVersion(watch_.history().database(), node->id, settings)
-                                                       : warehouse::TableVersion();
+    earlier[node->id] =
+        may_skip ? store::ReadTableVersion(watch_.history().database(), node->id, settings)
+                 : warehouse::TableVersion();
   }
   ForEach(PlannedNodes(), [&](const dbt::Node& node, warehouse::Connection& connection) {
     if (node.materialized == "view") return;
@@ -171,7 +176,8 @@ void ProfileRun::SkipUnchanged(const lineage::ColumnSet& feeding_masks, bool may
     const int day = plan.layout.Find(plan.layout.day_column);
     const warehouse::TableVersion& was = earlier.at(node.id);
     warehouse::TableVersion& now = versions_.at(node.id).second;
-    now = server->VersionOf(connection, node.relation, day < 0 ? nullptr : &plan.columns[day], was.stamp);
+    now = server->VersionOf(connection, node.relation, day < 0 ? nullptr : &plan.columns[day],
+                            was.stamp);
     const std::optional<profile::Bucket> from = profile::ScanFrom(was, now, plan);
     costs_.at(node.id).is_unchanged = !from;
     plan.scan_from = from.value_or(plan.scan_from);
@@ -181,7 +187,8 @@ void ProfileRun::SkipUnchanged(const lineage::ColumnSet& feeding_masks, bool may
 
 void ProfileRun::SaveVersion(store::RunNumber run, const std::string& id) {
   if (!versions_.contains(id)) return;
-  store::SaveTableVersion(watch_.history().database(), run, id, versions_[id].first, versions_[id].second);
+  store::SaveTableVersion(watch_.history().database(), run, id, versions_[id].first,
+                          versions_[id].second);
 }
 
 void ProfileRun::Estimate() {
@@ -208,8 +215,11 @@ void ProfileRun::EnforceBudgets() {
     for (const dbt::Node* node : PlannedNodes()) {
       const std::optional<std::int64_t> bytes = costs_.at(node->id).estimated_bytes;
       if (!bytes) {
-        Fail("max_bytes is set, but the warehouse cannot estimate a scan of {}, so nothing was scanned. "
-             "Set max_seconds in its place.", node->name);
+        Fail(
+            "max_bytes is set, but the warehouse cannot estimate a scan of {}, so nothing was "
+            "scanned. "
+            "Set max_seconds in its place.",
+            node->name);
       }
       total += *bytes;
       largest.emplace(*bytes, fmt::format("{} ({})", node->name, Bytes(*bytes)));
@@ -217,9 +227,10 @@ void ProfileRun::EnforceBudgets() {
     std::vector<std::string> names;
     for (const auto& [bytes, name] : largest) names.push_back(name);
     if (total > allowed) {
-      Fail("This run would scan {}, and the budget is {}, so nothing was scanned. The largest: {}. "
-           "Raise max_bytes, set lookback_days, or exclude some.",
-           Bytes(total), Bytes(allowed), ListSome(names, 3));
+      Fail(
+          "This run would scan {}, and the budget is {}, so nothing was scanned. The largest: {}. "
+          "Raise max_bytes, set lookback_days, or exclude some.",
+          Bytes(total), Bytes(allowed), ListSome(names, 3));
     }
     budget_.emplace().allowed = allowed;
   }
@@ -251,7 +262,8 @@ void ProfileRun::Measure(
     profile::RelationProfile measured;
     const bool has_history = with_history([&] {
       detail = detail_of(node.id);
-      if (cost.is_unchanged) measured = profile::Unchanged(watch_.history().LatestProfile(node.id), plan.as_of, detail);
+      if (cost.is_unchanged)
+        measured = profile::Unchanged(watch_.history().LatestProfile(node.id), plan.as_of, detail);
     });
     if (!has_history) return;
     if (!cost.is_unchanged) {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "app/watch.hpp"
+#include "core/clock.hpp"
 #include "profile/detail.hpp"
 #include "warehouse/budget.hpp"
-#include "core/clock.hpp"
 
 namespace firedamp::app {
 
@@ -44,7 +44,8 @@ class ProfileRun {
   /// Has the warehouse estimate each plan's first queries, where it can.
   void Estimate();
 
-  /// Throws Error if the estimates pass `max_bytes`. From then on each query is held to the budgets.
+  /// Throws Error if the estimates pass `max_bytes`. From then on each query is held to the
+  /// budgets.
   void EnforceBudgets();
 
   /// By node id.
@@ -73,7 +74,8 @@ class ProfileRun {
   std::map<std::string, profile::Plan> plans_;
   std::map<std::string, std::string> failures_;
   std::map<std::string, ScanCost> costs_;
-  std::map<std::string, std::pair<std::string, warehouse::TableVersion>> versions_;  // With their settings.
+  std::map<std::string, std::pair<std::string, warehouse::TableVersion>>
+      versions_;  // With their settings.
   std::optional<warehouse::ByteBudget> budget_;
   std::optional<Stopwatch> since_budgeted_;
 };

@@ -21,12 +21,18 @@ void AddMeasuringOptions(CLI::App& parser, app::CheckOptions& options) {
       ->check(CLI::Range(0, 100'000));
   parser.add_option("--memory-limit", options.memory_limit, "Spill to disk past this, such as 4GB")
       ->type_name("SIZE");
-  parser.add_option("--max-bytes", options.max_bytes, "Exit 2 rather than scan more than this, such as 50GB")
+  parser
+      .add_option("--max-bytes", options.max_bytes,
+                  "Exit 2 rather than scan more than this, such as 50GB")
       ->type_name("SIZE");
-  parser.add_option("--max-seconds", options.max_seconds, "Stop the queries after this long, and exit 2")
+  parser
+      .add_option("--max-seconds", options.max_seconds,
+                  "Stop the queries after this long, and exit 2")
       ->check(CLI::Range(0.0, 1e7));
-  parser.add_flag("--scan-all", options.scan_all, "Scan even what the warehouse's metadata shows to be unchanged");
-  parser.add_flag("--dry-run", options.dry_run, "Print the queries and what they would scan, and run none");
+  parser.add_flag("--scan-all", options.scan_all,
+                  "Scan even what the warehouse's metadata shows to be unchanged");
+  parser.add_flag("--dry-run", options.dry_run,
+                  "Print the queries and what they would scan, and run none");
 }
 
 void AddJudgingOptions(CLI::App& parser, app::CheckOptions& options) {

@@ -10,9 +10,10 @@ Action DefineClean(CLI::App& parser) {
   AddProjectOptions(parser, *project);
   parser.add_flag("--dry-run", options->dry_run, "List what would be removed, and remove nothing");
   parser
-      .add_option("--older-than", options->older_than_hours,
-                  "The hours after which another machine's hunt is taken to be over, but on PostgreSQL "
-                  "(default: 24)")
+      .add_option(
+          "--older-than", options->older_than_hours,
+          "The hours after which another machine's hunt is taken to be over, but on PostgreSQL "
+          "(default: 24)")
       ->check(CLI::Range(0.0, 1e6));
   return [project, options](const app::Context& context) {
     app::Session session(context, *project);

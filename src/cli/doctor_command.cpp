@@ -13,7 +13,9 @@ Action DefineDoctor(CLI::App& parser) {
   };
 }
 
-const Command kDoctor(39, "doctor", "Try the connection, the privileges and the SQL that Firedamp needs", DefineDoctor);
+const Command kDoctor(39, "doctor",
+                      "Try the connection, the privileges and the SQL that Firedamp needs",
+                      DefineDoctor);
 
 }  // namespace
 }  // namespace firedamp::cli

@@ -32,7 +32,8 @@ void AddSandboxOptions(CLI::App& parser, app::SandboxOptions& options) {
 void AddSampleOption(CLI::App& parser, app::SandboxOptions& options) {
   parser
       .add_option("--sample-rows", options.sample_rows,
-                  "Use about this many rows of each large table, and the rows that they join (default: all, "
+                  "Use about this many rows of each large table, and the rows that they join "
+                  "(default: all, "
                   "but 10,000 on Snowflake, BigQuery, Spark and Databricks)")
       ->transform(CLI::Transformer({{"all", "0"}}, CLI::ignore_case).description(""))
       ->check(CLI::Range(0, 2'000'000'000).description("or all"));
@@ -40,8 +41,9 @@ void AddSampleOption(CLI::App& parser, app::SandboxOptions& options) {
 
 void AddDeferOption(CLI::App& parser, app::ProjectOptions& options) {
   parser
-      .add_flag("--defer", options.flags.defer,
-                "On a server, build only what is selected, and read its parents from --state's build")
+      .add_flag(
+          "--defer", options.flags.defer,
+          "On a server, build only what is selected, and read its parents from --state's build")
       ->group("Project");
 }
 

@@ -315,8 +315,8 @@ namespace {
 // 0 if it is no size.
 double BytesIn(const std::string& text) {
   static const std::map<std::string, double> kUnits = {
-      {"b", 1}, {"kb", 1e3}, {"kib", 0x1p10}, {"m", 1e6},  {"mb", 1e6},     {"mib", 0x1p20}, {"g", 1e9},
-      {"gb", 1e9}, {"gib", 0x1p30}, {"tb", 1e12},    {"tib", 0x1p40}};
+      {"b", 1},   {"kb", 1e3}, {"kib", 0x1p10}, {"m", 1e6},   {"mb", 1e6},    {"mib", 0x1p20},
+      {"g", 1e9}, {"gb", 1e9}, {"gib", 0x1p30}, {"tb", 1e12}, {"tib", 0x1p40}};
   double number = 0;
   const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
   const auto unit = kUnits.find(Lower(Trim(end)));
@@ -328,7 +328,8 @@ double BytesIn(const std::string& text) {
 
 std::int64_t ParseSize(const std::string& text, std::string_view what) {
   const double bytes = BytesIn(text);
-  if (bytes == 0) Fail("{} must be a size, such as 500MB or 2TB, not '{}'.", what, OneLine(text, 40));
+  if (bytes == 0)
+    Fail("{} must be a size, such as 500MB or 2TB, not '{}'.", what, OneLine(text, 40));
   return static_cast<std::int64_t>(bytes);
 }
 

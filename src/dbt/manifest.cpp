@@ -80,7 +80,8 @@ void CheckVersion(const Json& document, const std::string& where) {
 
 bool Node::IsFileSource() const {
   const bool reads_files = relation.starts_with('\'') || Contains(relation, "(");
-  return kind == Kind::kSource && reads_files && !relation.starts_with('"') && !relation.starts_with('`');
+  return kind == Kind::kSource && reads_files && !relation.starts_with('"') &&
+         !relation.starts_with('`');
 }
 
 const Node* Manifest::Find(const std::string& id) const {

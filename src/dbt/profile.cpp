@@ -123,8 +123,8 @@ void HideCredentials(const Profile& profile, const Json& written) {
   ForEachSecret(target, "", {}, [](Json& secret) { HideWithItsParts(secret); });
   NotePublicName(profile.name);
   NotePublicName(profile.target_name);
-  for (const char* key : {"type", "host", "user", "dbname", "database", "catalog", "schema", "project", "dataset",
- "account", "authenticator", "auth", "auth_type"}) {
+  for (const char* key : {"type", "host", "user", "dbname", "database", "catalog", "schema",
+                          "project", "dataset", "account", "authenticator", "auth", "auth_type"}) {
     if (!Contains(TextOf(written, key), kSecretPrefix)) NotePublicName(TextOf(profile.target, key));
   }
 }

@@ -16,7 +16,7 @@ struct Flags {
   std::string vars;  ///< YAML.
   std::vector<std::string> select;
   std::vector<std::string> exclude;
-  fs::path state;  ///< The folder with the manifest that `state:` selectors compare with.
+  fs::path state;      ///< The folder with the manifest that `state:` selectors compare with.
   bool defer = false;  ///< Unselected parents are read from where that manifest has them.
 };
 

@@ -79,7 +79,8 @@ std::vector<std::string> Intersected(const std::vector<std::string>& arguments,
       limited.push_back(argument + "," + nodes[at]);
     is_selector |= argument == "--select";
   }
-  if (!Has(limited, "--indirect-selection")) limited.insert(limited.end(), {"--indirect-selection", "empty"});
+  if (!Has(limited, "--indirect-selection"))
+    limited.insert(limited.end(), {"--indirect-selection", "empty"});
   return limited;
 }
 
@@ -121,13 +122,16 @@ Runner::Runner(Host& host, const Project& project, const Profile& profile, fs::p
   process_.environment = NeutralEnvironment();
   process_.environment.merge(WriteProfile(profile, work_));
   for (const warehouse::Engine* engine : warehouse::Engines()) {
-    if (engine->name() == profile.adapter) process_.environment.merge(engine->QuietEnvironment(profile.target));
+    if (engine->name() == profile.adapter)
+      process_.environment.merge(engine->QuietEnvironment(profile.target));
   }
   fs::create_directories(work_ / "tmp");
   process_.environment["TMPDIR"] = (work_ / "tmp").string();
   const fs::path home = GetEnv("HOME").value_or("");
-  // Locks and null devices, and the folders where DuckDB and dbt keep extensions, drivers and tokens.
-  process_.writable = {writable, "/dev", home / ".duckdb", home / ".cache", home / ".config/databricks-sdk-py"};
+  // Locks and null devices, and the folders where DuckDB and dbt keep extensions, drivers and
+  // tokens.
+  process_.writable = {writable, "/dev", home / ".duckdb", home / ".cache",
+                       home / ".config/databricks-sdk-py"};
   common_arguments_ = {"--profiles-dir",          work_.string(), "--log-path",
                        (work_ / "logs").string(), "--target",     profile.target_name};
   if (!project.vars.empty()) {

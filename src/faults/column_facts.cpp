@@ -135,8 +135,7 @@ void Measure(warehouse::Connection& connection, const Table& table, ColumnFacts&
   } else if (facts.IsText()) {
     asked[4] = any(fmt::format("upper({0}) <> lower({0})", name));
   }
-  const warehouse::Row row =
-      connection.Ask({asked, table.numbered}).at(0);
+  const warehouse::Row row = connection.Ask({asked, table.numbered}).at(0);
   facts.present = std::stoll(*row[0]);
   facts.distinct = std::stoll(*row[1]);
   const auto number = [](const std::optional<std::string>& text) {
@@ -183,8 +182,11 @@ ColumnFacts Survey(warehouse::Connection& connection, const Table& table,
   ColumnFacts facts{.column = column, .holds = column.family, .rows = table.rows};
   if (facts.IsText()) {
     std::vector<std::string> values;
-    for (const warehouse::Row& row : connection.Ask({{column.Quoted()},
-             fmt::format("{} where {} is not null", table.numbered, column.Quoted()), replay::kRowNumber, 200})) {
+    for (const warehouse::Row& row :
+         connection.Ask({{column.Quoted()},
+                         fmt::format("{} where {} is not null", table.numbered, column.Quoted()),
+                         replay::kRowNumber,
+                         200})) {
       values.push_back(*row[0]);
     }
     facts.holds = FamilyOfText(values);

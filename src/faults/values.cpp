@@ -60,7 +60,8 @@ std::string Shifted(const ColumnFacts& facts, int amount, std::string_view unit)
 std::string OnDate(const ColumnFacts& facts, std::string_view date) {
   const bool is_day = facts.holds == warehouse::Family::kDate && date.size() == 10;
   if (is_day) return "date " + facts.dialect().Literal(date);
-  return facts.dialect().WallClockLiteral(std::string(date) + (date.size() == 10 ? " 00:00:00" : ""));
+  return facts.dialect().WallClockLiteral(std::string(date) +
+                                          (date.size() == 10 ? " 00:00:00" : ""));
 }
 
 std::string OtherCase(const ColumnFacts& facts) {

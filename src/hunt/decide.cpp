@@ -83,17 +83,16 @@ Decider::Decider(replay::Replay& replay, const config::Config& config,
       config_(config),
       may_use_dbt_(may_use_dbt),
       moved_tests_(MovesOf(replay.pipeline(), tests)),
-      rules_(solve::RulesOf(replay.engine(), replay.connection(0), SeesCollation(replay.pipeline()))),
+      rules_(
+          solve::RulesOf(replay.engine(), replay.connection(0), SeesCollation(replay.pipeline()))),
       catalog_(
           TablesToSolve(replay.pipeline(), replay.engine().dialect(), rules_, config, moved_tests_),
-          replay.copy().parser(), rules_,
-          solve::ScalarFunctionsOf(rules_, replay.connection(0))),
+          replay.copy().parser(), rules_, solve::ScalarFunctionsOf(rules_, replay.connection(0))),
       attempts_(replay, tests) {}
 
 std::pair<solve::Proof, std::optional<Reason>> Decider::TryProof(int worker, replay::UnitId test) {
   const replay::Pipeline& pipeline = replay_.pipeline();
-  solve::CleanData data(catalog_, replay_.engine().dialect(),
-                        replay_.connection(worker));
+  solve::CleanData data(catalog_, replay_.engine().dialect(), replay_.connection(worker));
   const solve::Proof proof = solve::Prove(replay_.copy().host(), catalog_, test, &data);
   // A test that reads nothing may have been compiled from something that can change.
   const bool is_dead = proof.outcome == solve::Outcome::kImpossible &&
@@ -136,8 +135,7 @@ Decision Decider::FindWitness(int worker, replay::UnitId test, std::set<std::str
   const replay::Pipeline& pipeline = replay_.pipeline();
   WitnessWriter writer(replay_, worker, config_);
   ProposalRunner runner{replay_, worker, test, may_use_dbt_ ? kMostTrialsThroughDbt : 0};
-  solve::CleanData data(catalog_, replay_.engine().dialect(),
-                        replay_.connection(worker));
+  solve::CleanData data(catalog_, replay_.engine().dialect(), replay_.connection(worker));
   std::optional<InputChanges> found;
   const auto fires = [&](const solve::Proposal& proposal) {
     found = SmallestFiring(pipeline, proposal, runner.trials >= attempts_.AllowedFor(test),

@@ -38,7 +38,8 @@ FreshnessChecks::FreshnessChecks(const dbt::Manifest& manifest, const replay::Un
 bool FreshnessChecks::Passes(const Check& check, const std::string& relation) {
   return !connection_
               .Ask({.items = {"1"},
-                    .from = fmt::format("{} where ({}\n) and {} >= {}", relation, check.where, check.field, check.earliest),
+                    .from = fmt::format("{} where ({}\n) and {} >= {}", relation, check.where,
+                                        check.field, check.earliest),
                     .limit = 1})
               .empty();
 }

@@ -50,9 +50,8 @@ class Planner {
   std::vector<faults::Corruption> Classic(const faults::Table& table, int worker) const {
     return faults::PlanClassic(
         table, pipeline_[table.unit].name, [&](const std::string& condition) {
-          return condition == "true"
-                     ? std::vector<std::int64_t>{1, 2, 3}
-                     : FirstRows(replay_.connection(worker), table, condition);
+          return condition == "true" ? std::vector<std::int64_t>{1, 2, 3}
+                                     : FirstRows(replay_.connection(worker), table, condition);
         });
   }
 
@@ -117,7 +116,7 @@ Plan MakePlan(replay::Replay& replay, ResultCache& cache, const std::vector<Unit
   const Planner planner(replay, cache, catalogue);
   std::vector<Plan> parts(inputs.size());
   replay.ForEach(inputs.size(),
-              [&](int worker, std::size_t at) { parts[at] = planner.For(inputs[at], worker); });
+                 [&](int worker, std::size_t at) { parts[at] = planner.For(inputs[at], worker); });
   Plan plan;
   for (Plan& part : parts) {
     for (Planned& planned : part.corruptions) {

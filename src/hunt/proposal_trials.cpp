@@ -31,8 +31,7 @@ std::string Varied(const warehouse::Column& column, const std::string& value) {
   const std::string copy = column.dialect->Cast(faults::kCopyNumber, Family::kText);
   if (IsNumber(column.family))
     return fmt::format("{} + 10 * {} + 1000", typed, faults::kCopyNumber);
-  if (HasDate(column.family))
-    return column.dialect->PlusDays(typed, faults::kCopyNumber);
+  if (HasDate(column.family)) return column.dialect->PlusDays(typed, faults::kCopyNumber);
   if (column.family == Family::kUuid)
     return column.dialect->Md5(column.dialect->Cast(typed, Family::kText) + " || " + copy);
   return column.family == Family::kText ? typed + " || " + copy : value;

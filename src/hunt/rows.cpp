@@ -63,9 +63,12 @@ std::vector<std::int64_t> FirstRows(warehouse::Connection& connection, const fau
                                     const std::string& condition,
                                     const std::vector<std::int64_t>& preferred) {
   std::vector<std::int64_t> rows;
-  for (const warehouse::Row& row : connection.Ask({{replay::kRowNumber}, table.numbered + " where " + condition,
-           fmt::format("case when {} then 0 else 1 end, {}", faults::RowsNumbered(preferred), replay::kRowNumber),
-           kRowsToDamage})) {
+  for (const warehouse::Row& row :
+       connection.Ask({{replay::kRowNumber},
+                       table.numbered + " where " + condition,
+                       fmt::format("case when {} then 0 else 1 end, {}",
+                                   faults::RowsNumbered(preferred), replay::kRowNumber),
+                       kRowsToDamage})) {
     rows.push_back(std::stoll(*row[0]));
   }
   return rows;
@@ -83,10 +86,11 @@ std::vector<std::int64_t> FindReachingRows(std::int64_t rows, const Reach& reach
   return found;
 }
 
-ReachingRows::ReachingRows(replay::Replay& replay, int worker, replay::UnitId input, ResultCache& cache)
+ReachingRows::ReachingRows(replay::Replay& replay, int worker, replay::UnitId input,
+                           ResultCache& cache)
     : table_(faults::TableOf(replay.pipeline(), input)),
       replay_(replay),
- worker_(worker),
+      worker_(worker),
       cache_(cache),
       horizon_(Nearest(replay.pipeline(), input)) {
   for (const replay::UnitId id : horizon_) key_ += replay.pipeline()[id].key;
@@ -100,7 +104,8 @@ std::vector<std::int64_t> ReachingRows::Choose(const std::string& condition) {
     rows = FirstRows(replay_.connection(worker_), table_,
                      fmt::format("{} and {}", condition, faults::RowsNumbered(Choose("true"))));
   }
-  if (rows.empty()) rows = FirstRows(replay_.connection(worker_), table_, condition, Search(condition));
+  if (rows.empty())
+    rows = FirstRows(replay_.connection(worker_), table_, condition, Search(condition));
   cache_.Keep(key, rows);
   return rows;
 }
@@ -111,9 +116,9 @@ std::vector<std::int64_t> ReachingRows::Search(const std::string& condition) {
         faults::Change::Action::kDelete,
         fmt::format("{} and {} between {} and {}", condition, replay::kRowNumber, first, last)};
     const replay::Trial trial = replay_.Try(worker_, {.edits = {EditOf(table_, lose)},
-                                               .scope = horizon_,
-                                               .find_altered = true,
-                                               .ignore_constraints = true});
+                                                      .scope = horizon_,
+                                                      .find_altered = true,
+                                                      .ignore_constraints = true});
     UnitSet reached;
     for (const auto& [id, damage] : trial.altered) reached.insert(id);
     return reached;

@@ -36,9 +36,10 @@ struct Target {
 std::string Dice(const warehouse::Dialect& dialect, const std::string& number,
                  const std::string& salt, std::size_t count) {
   const std::uint64_t mix = Hash64(salt);
-  return fmt::format("mod(mod(mod({0} * {1} + {2}, 1000003) * (mod({0}, 999979) + {3}), 999983), {4})",
-                     dialect.Cast(number, warehouse::Family::kInteger), mix % 900'001 + 1000,
-                     (mix >> 20) % 1'000'003, (mix >> 40) % 999'979, count);
+  return fmt::format(
+      "mod(mod(mod({0} * {1} + {2}, 1000003) * (mod({0}, 999979) + {3}), 999983), {4})",
+      dialect.Cast(number, warehouse::Family::kInteger), mix % 900'001 + 1000,
+      (mix >> 20) % 1'000'003, (mix >> 40) % 999'979, count);
 }
 
 class Searcher {

@@ -80,7 +80,9 @@ void NoteLocalReplay(const replay::Replay& replay, Measurements& measured) {
   const std::vector<std::string> others = replay.local()->Untrusted();
   measured.notes.push_back(
       "Corruptions were replayed in DuckDB, and each witness was confirmed on the warehouse." +
-      (others.empty() ? "" : " What reaches these was left to the warehouse: " + ListSome(others, 6) + "."));
+      (others.empty()
+           ? ""
+           : " What reaches these was left to the warehouse: " + ListSome(others, 6) + "."));
 }
 
 void NoteSample(const replay::Replay& replay, Measurements& measured) {

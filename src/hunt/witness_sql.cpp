@@ -70,7 +70,8 @@ std::int64_t WitnessWriter::CountRows(const InputChanges& changes) {
   std::int64_t rows = 0;
   for (const auto& [input, own] : changes.inputs) {
     for (const faults::Change& change : own) {
-      const std::string sql = fmt::format("{} where {}", replay_.pipeline()[input].clean.numbered, change.where);
+      const std::string sql =
+          fmt::format("{} where {}", replay_.pipeline()[input].clean.numbered, change.where);
       if (!counts_.contains(sql)) counts_[sql] = connection().Count(sql);
       rows += change.copies * (change.action == RowAction::kAppendNulls ? 1 : counts_[sql]);
     }
@@ -120,7 +121,8 @@ std::string WitnessWriter::ConditionFor(replay::UnitId input, const std::string&
       continue;
     const auto value =
         connection()
-            .Ask({{column.dialect->Text(column)}, fmt::format("{} where {} = {}", unit.clean.numbered, replay::kRowNumber, row)})
+            .Ask({{column.dialect->Text(column)},
+                  fmt::format("{} where {} = {}", unit.clean.numbered, replay::kRowNumber, row)})
             .at(0)
             .at(0);
     if (value && (value->size() > kLongestKey || Printable(*value) != *value)) continue;
@@ -155,8 +157,10 @@ std::optional<Changes> WitnessWriter::WithoutRowNumbers(replay::UnitId input,
     }
     const bool keeps_few = change.action == RowAction::kDelete && change.where.starts_with("not ");
     const warehouse::Rows rows = connection().Ask(
-        {{replay::kRowNumber}, fmt::format("{} where {}({})", table.numbered, keeps_few ? "not " : "", change.where),
-         replay::kRowNumber, kMostRowsNamed + 1});
+        {{replay::kRowNumber},
+         fmt::format("{} where {}({})", table.numbered, keeps_few ? "not " : "", change.where),
+         replay::kRowNumber,
+         kMostRowsNamed + 1});
     if (rows.size() > kMostRowsNamed) return std::nullopt;
     if (keeps_few) {
       std::vector<std::string> kept;
@@ -184,10 +188,12 @@ std::optional<Changes> WitnessWriter::WithoutRowNumbers(replay::UnitId input,
         }
         const std::string text = column.dialect->Cast(
             fmt::format("cast({} as {})", value, column.type), warehouse::Family::kText);
-        const auto computed = connection()
-                                  .Ask({{text}, fmt::format("{} where {} = {}", table.numbered, replay::kRowNumber, number)})
-                                  .at(0)
-                                  .at(0);
+        const auto computed =
+            connection()
+                .Ask({{text},
+                      fmt::format("{} where {} = {}", table.numbered, replay::kRowNumber, number)})
+                .at(0)
+                .at(0);
         value = LiteralFor(column, computed);
       }
     }
@@ -223,7 +229,8 @@ std::string WitnessWriter::Statements(replay::UnitId input, const Changes& chang
     return Join(statements, "\n");
   }
   return fmt::format(
-      "create table firedamp_changed as\n{0};\ndelete from {1} where true;\ninsert into {1} select * from "
+      "create table firedamp_changed as\n{0};\ndelete from {1} where true;\ninsert into {1} select "
+      "* from "
       "firedamp_changed;\ndrop table firedamp_changed;",
       select, name);
 }

@@ -21,13 +21,15 @@ std::vector<WitnessChoice> FiringCorruptions(const std::vector<Planned>& plan,
     const Planned& planned = *std::ranges::lower_bound(
         plan, result.order, {}, [](const Planned& each) { return each.result.order; });
     InputChanges changes{.second_run = planned.IsSecondRun()};
-    if (planned.arrival != faults::Arrival::kNothing) changes.inputs[planned.edit.unit] = {planned.change};
+    if (planned.arrival != faults::Arrival::kNothing)
+      changes.inputs[planned.edit.unit] = {planned.change};
     choices.push_back({&result, &planned, std::move(changes)});
   }
   return choices;
 }
 
-void ConfirmOnServer(replay::Replay& replay, const std::vector<WitnessChoice>& choices, Measurements& measured) {
+void ConfirmOnServer(replay::Replay& replay, const std::vector<WitnessChoice>& choices,
+                     Measurements& measured) {
   std::vector<replay::Trial> trials(choices.size());
   replay.ForEach(choices.size(), [&](int worker, std::size_t at) {
     replay::Request request = choices[at].planned->ToRequest();
@@ -41,8 +43,10 @@ void ConfirmOnServer(replay::Replay& replay, const std::vector<WitnessChoice>& c
       const replay::Unit& unit = replay.pipeline()[test];
       measured.not_measured.push_back(
           {choices[at].result->id,
-           fmt::format("it fires {} in DuckDB, but not on the warehouse. Hunt without --local", unit.name)});
-      for (CorruptionResult& result : measured.corruptions) std::erase(result.outcome.fired, unit.id);
+           fmt::format("it fires {} in DuckDB, but not on the warehouse. Hunt without --local",
+                       unit.name)});
+      for (CorruptionResult& result : measured.corruptions)
+        std::erase(result.outcome.fired, unit.id);
     }
   }
 }
@@ -61,7 +65,8 @@ void AddWitnesses(replay::Replay& replay, const config::Config& config,
   replay.ForEach(choices.size(), [&](int worker, std::size_t at) {
     const InputChanges& changes = choices[at].changes;
     WitnessWriter& writer = writer_of(worker);
-    choices[at].size = {writer.MayRevealMasked(changes), changes.second_run, writer.CountRows(changes)};
+    choices[at].size = {writer.MayRevealMasked(changes), changes.second_run,
+                        writer.CountRows(changes)};
   });
   std::map<std::string, WitnessChoice*> smallest;
   for (WitnessChoice& choice : choices) {
@@ -70,7 +75,8 @@ void AddWitnesses(replay::Replay& replay, const config::Config& config,
       if (best == nullptr || choice.size < best->size) best = &choice;
     }
   }
-  for (const auto& [test, choice] : smallest) choice->tests.insert(replay.pipeline().positions.at(test));
+  for (const auto& [test, choice] : smallest)
+    choice->tests.insert(replay.pipeline().positions.at(test));
   std::erase_if(choices, [](const WitnessChoice& choice) { return choice.tests.empty(); });
   if (replay.local() != nullptr) ConfirmOnServer(replay, choices, measured);
   replay.ForEach(choices.size(), [&](int worker, std::size_t at) {

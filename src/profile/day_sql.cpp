@@ -55,8 +55,8 @@ std::string RowsFrom(const Plan& plan, Bucket from) {
   const std::string later = ">= " + day.dialect->WallClockLiteral(Timestamp(from));
   const bool is_whole_day = day.family == Family::kDate && from % kDay == 0;
   const std::string recent =
-      is_whole_day ? fmt::format("{} >= date '{}'", tested, Timestamp(from).substr(0, 10)) :
-      day.family != Family::kTimestampTz ? tested + " " + later
+      is_whole_day ? fmt::format("{} >= date '{}'", tested, Timestamp(from).substr(0, 10))
+      : day.family != Family::kTimestampTz ? tested + " " + later
       : plan.layout.time_zone == "UTC"
           ? tested + " >= " + in_utc(from)
           : fmt::format("{} >= {} and {} {}", tested, in_utc(from - kDay), clock, later);

@@ -91,8 +91,9 @@ RelationProfile Unchanged(RelationProfile earlier, Seconds as_of, const Detail& 
   for (const auto& [bucket, was] : were.buckets) {
     DividedSlice slice = *was.now;
     slice.closed = !IsDated(bucket) || Advance(bucket, earlier.layout.grain) <= as_of;
-    segments.buckets[bucket].now =
-        slice.closed == was.now->closed ? was.now : std::make_shared<const DividedSlice>(std::move(slice));
+    segments.buckets[bucket].now = slice.closed == was.now->closed
+                                       ? was.now
+                                       : std::make_shared<const DividedSlice>(std::move(slice));
   }
   Inherit(were, detail.doubts, kWhole, segments);
   earlier.segments = std::make_shared<const Segments>(std::move(segments));

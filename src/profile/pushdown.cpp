@@ -113,7 +113,8 @@ RelationProfile PushDown(const warehouse::Server& server, warehouse::Connection&
     slice.rows = metrics.Count(Field::kRows);
     slice.columns.at(column) = metrics.Stats(plan.layout.columns[column].kind);
   };
-  for (const std::string& sql : MetricsQueries(server.dialect(), plan)) connection.ForEachRow(sql, take);
+  for (const std::string& sql : MetricsQueries(server.dialect(), plan))
+    connection.ForEachRow(sql, take);
   CountValues(server, connection, plan, slices);
   RelationProfile profile{plan.layout, {}, plan.as_of, plan.scan_from};
   for (auto& [bucket, slice] : slices) {

@@ -43,7 +43,8 @@ std::string CountWhere(const ServerDialect& dialect, const std::string& conditio
 }
 
 std::string ExactSum(const ServerDialect& dialect, const std::string& whole_number) {
-  return dialect.Cast(fmt::format("sum(cast(cast({} as {}) * n as {}))", whole_number, dialect.WholeType(19), dialect.WholeType(36)),
+  return dialect.Cast(fmt::format("sum(cast(cast({} as {}) * n as {}))", whole_number,
+                                  dialect.WholeType(19), dialect.WholeType(36)),
                       Family::kText);
 }
 
@@ -75,7 +76,7 @@ std::string TieBreakOf(const ServerDialect& dialect, const warehouse::Column& co
   const std::size_t open = sized.find('(');
   const int digits = open == std::string::npos ? 0 : std::atoi(sized.c_str() + open + 1);
   if (type == "bigint") return column.Quoted();
-  const bool is_wide = HasDate(column.family) ? digits > 6
+  const bool is_wide = HasDate(column.family)              ? digits > 6
                        : column.family == Family::kDecimal ? digits == 0 || digits > 15
                                                            : digits > 15;
   return is_wide ? dialect.HashOfRow({column}) : dialect.Cast("0", Family::kInteger);
@@ -119,11 +120,13 @@ std::string NumbersSql(const ServerDialect& dialect, const Plan& plan,
   const std::string none = dialect.Cast("null", Family::kInteger);
   std::vector<std::string> fields =
       CommonFields(dialect, "num", dialect.HashOfNumbers("num", "tie"));
-  fields.insert(fields.end(),
-                {CountWhere(dialect, "x is not null"), CountWhere(dialect, "x = 0"),
-                 CountWhere(dialect, "x < 0"), CountWhere(dialect, "x <> floor(x)"), none, none,
-                 none, "min(x)", "max(x)", steps("place"), steps("place * place"),
-                 dialect.Cast("null", Family::kText), dialect.Cast("null", Family::kText)});
+  // Larger doubles are all whole, and Spark's floor stops at 64 bits.
+  fields.insert(
+      fields.end(),
+      {CountWhere(dialect, "x is not null"), CountWhere(dialect, "x = 0"),
+       CountWhere(dialect, "x < 0"), CountWhere(dialect, "abs(x) < 1e16 and x <> floor(x)"), none,
+       none, none, "min(x)", "max(x)", steps("place"), steps("place * place"),
+       dialect.Cast("null", Family::kText), dialect.Cast("null", Family::kText)});
   for (const int percent : kPercentiles) {
     fields.push_back(fmt::format("min(case when running * 100 >= total * {} then x end)", percent));
   }

@@ -41,8 +41,8 @@ enum class Field {
 /// Whether a column is measured by its text, rather than as a number.
 inline bool IsSpelled(Kind kind) { return kind == Kind::kText || kind == Kind::kOpaque; }
 
-/// One row for each column in each bucket, and in the whole. Each query scans the relation at most twice,
-/// and only a very wide one takes several.
+/// One row for each column in each bucket, and in the whole. Each query scans the relation at most
+/// twice, and only a very wide one takes several.
 std::vector<std::string> MetricsQueries(const warehouse::ServerDialect& dialect, const Plan& plan);
 
 /// The columns whose values are counted one by one, if they have few.

@@ -11,7 +11,7 @@ inline constexpr int kFewestDaysScanned = 28;
 
 /// Pure: the bucket from which a table must be scanned, given what its metadata said then and says
 /// now. kWhole is all of it, and nullopt none.
-std::optional<Bucket> ScanFrom(const warehouse::TableVersion& was, const warehouse::TableVersion& now,
-                               const Plan& plan);
+std::optional<Bucket> ScanFrom(const warehouse::TableVersion& was,
+                               const warehouse::TableVersion& now, const Plan& plan);
 
 }  // namespace firedamp::profile

@@ -48,7 +48,8 @@ class SegmentQuery {
       key.name = dialect_.grammar().Stored(fmt::format("key_{}", at));
       key.is_collated = false;
       const warehouse::Column& column = plan_.columns[at];
-      items.push_back((column.is_collated ? dialect_.Text(column) : column.Quoted()) + " as " + key.name);
+      items.push_back((column.is_collated ? dialect_.Text(column) : column.Quoted()) + " as " +
+                      key.name);
       keys.push_back(key.name);
       sets.push_back("(bucket, " + key.name + ")");
       results.push_back(dialect_.Text(key));

@@ -4,10 +4,10 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "replay/paired_tables.hpp"
+#include "replay/query_trial.hpp"
 #include "replay/value_summary.hpp"
 #include "sql/tree.hpp"
 #include "warehouse/refusal.hpp"
-#include "replay/query_trial.hpp"
 #include "warehouse/server.hpp"
 
 namespace firedamp::replay {
@@ -15,7 +15,8 @@ namespace {
 
 using warehouse::Refusal;
 
-std::string Numbering(const Unit& input, const std::string& rows, const warehouse::Engine& engine, bool by_position) {
+std::string Numbering(const Unit& input, const std::string& rows, const warehouse::Engine& engine,
+                      bool by_position) {
   const std::vector<std::string> names = QuotedNames(input.clean.columns);
   const bool ordered = !engine.dialect().RowPosition().empty();
   if (ordered && by_position)
@@ -33,9 +34,12 @@ void Load(Unit& input, const warehouse::Engine& engine, sandbox::Scratch& shared
           bool by_position) {
   const Stopwatch clock;
   input.clean.columns = engine.Describe(shared.connection(), input.Original());
-  const std::string rows = input.sample.slice.empty() ? engine.WholeTable(shared.connection(), input.Original()) : input.sample.slice;
+  const std::string rows = input.sample.slice.empty()
+                               ? engine.WholeTable(shared.connection(), input.Original())
+                               : input.sample.slice;
   const Place place{input.place.slot, fmt::format("firedamp_rows_{:x}", Hash64(input.id))};
-  const std::string numbered = shared.Put(place, Numbering(input, rows, engine, by_position), false);
+  const std::string numbered =
+      shared.Put(place, Numbering(input, rows, engine, by_position), false);
   input.clean.relation = shared.Put(
       input.place,
       fmt::format("select {} from {}", Join(QuotedNames(input.clean.columns), ", "), numbered),
@@ -58,26 +62,28 @@ bool HasDbtsValues(const Pipeline& pipeline, const Unit& model, const warehouse:
   const auto summary_of = [&](const std::string& relation) {
     return SummaryQuestion(engine.dialect(), relation, compared);
   };
-  const std::vector<warehouse::Answer> both =
-      connection.AskAll({summary_of(engine.WholeTable(connection, model.built)), summary_of(model.clean.relation)});
+  const std::vector<warehouse::Answer> both = connection.AskAll(
+      {summary_of(engine.WholeTable(connection, model.built)), summary_of(model.clean.relation)});
   const ValueSummary dbts = SummaryIn(both[0].Get());
   if (SummaryIn(both[1].Get()).Matches(dbts)) return true;
   const std::string on_dbts_tables = model.code.sql.Render([&](UnitId parent) {
     return pipeline[parent].built.empty() ? pipeline[parent].clean.relation
                                           : pipeline[parent].built;
   });
-  return SummaryIn(connection.Ask(summary_of("(\n" + on_dbts_tables + "\n) replayed"))).Matches(dbts);
+  return SummaryIn(connection.Ask(summary_of("(\n" + on_dbts_tables + "\n) replayed")))
+      .Matches(dbts);
 }
 
 // Empty, or how replay's copy of a model differs from dbt's. Values are compared unless
 // `values_agree` says already that they do.
 std::string Mismatch(const Pipeline& pipeline, Unit& model, const warehouse::Engine& engine,
                      warehouse::Connection& connection, bool& values_agree) {
-  const bool has_dbts_rows = !model.code.is_view && !model.built.empty() && !model.limits.follows_chance &&
-                             !model.sample.is_sampled;
+  const bool has_dbts_rows = !model.code.is_view && !model.built.empty() &&
+                             !model.limits.follows_chance && !model.sample.is_sampled;
   std::vector<warehouse::Question> counts;
   if (!model.code.is_view) counts.push_back(warehouse::CountOf(model.clean.relation));
-  if (has_dbts_rows) counts.push_back(warehouse::CountOf(engine.WholeTable(connection, model.built)));
+  if (has_dbts_rows)
+    counts.push_back(warehouse::CountOf(engine.WholeTable(connection, model.built)));
   const std::vector<warehouse::Answer> rows = connection.AskAll(counts);
   if (!model.code.is_view) model.clean.rows = rows[0].Count();
   if (model.built.empty()) return "";
@@ -155,13 +161,15 @@ void BuildModel(Pipeline& pipeline, UnitId id, const warehouse::Engine& engine, 
 }
 
 // On a server, the tests that pass when they are all asked at once.
-std::set<UnitId> PassingTogether(Pipeline& pipeline, const warehouse::Engine& engine, Replayer& shared) {
+std::set<UnitId> PassingTogether(Pipeline& pipeline, const warehouse::Engine& engine,
+                                 Replayer& shared) {
   if (AsServer(engine) == nullptr) return {};
   std::vector<UnitId> tests = pipeline.With(Unit::Role::kTest);
   std::erase_if(tests, [&](UnitId id) { return !CanBeInlined(pipeline[id]); });
   std::vector<warehouse::Question> questions;
   for (const UnitId id : tests) {
-    const std::string sql = pipeline[id].code.sql.Render([&](UnitId parent) { return shared.RelationOf(parent); });
+    const std::string sql =
+        pipeline[id].code.sql.Render([&](UnitId parent) { return shared.RelationOf(parent); });
     questions.push_back(StatusQuestion(engine.dialect(), *pipeline[id].node, sql));
   }
   const Stopwatch clock;
@@ -170,7 +178,8 @@ std::set<UnitId> PassingTogether(Pipeline& pipeline, const warehouse::Engine& en
   for (std::size_t at = 0; at < tests.size(); ++at) {
     Unit& test = pipeline.nodes[tests[at]];
     test.clean.seconds = clock.Seconds();  // Its own share is not known.
-    if (!answers[at].error && StatusOf(*test.node, answers[at].rows) == TestStatus::kPass) passing.insert(tests[at]);
+    if (!answers[at].error && StatusOf(*test.node, answers[at].rows) == TestStatus::kPass)
+      passing.insert(tests[at]);
   }
   return passing;
 }
@@ -246,9 +255,9 @@ void LoadInputs(Pipeline& pipeline, const warehouse::Engine& engine, sandbox::Sc
     Unit& input = pipeline.nodes[id];
     const auto refusal = Refusal([&] { Load(input, engine, shared, by_position); });
     if (!refusal) {
- loaded.push_back(&input);
- continue;
-}
+      loaded.push_back(&input);
+      continue;
+    }
     input.clean.relation = input.built;
     pipeline.left_out.push_back(
         {input.id, input.name, "it cannot be read outside dbt: " + *refusal});
@@ -256,7 +265,8 @@ void LoadInputs(Pipeline& pipeline, const warehouse::Engine& engine, sandbox::Sc
   std::vector<warehouse::Question> questions;
   for (const Unit* input : loaded) {
     if (AsServer(engine) != nullptr)
-      questions.push_back(FingerprintQuestion(engine.dialect(), input->clean.relation, input->clean.columns));
+      questions.push_back(
+          FingerprintQuestion(engine.dialect(), input->clean.relation, input->clean.columns));
   }
   const std::vector<warehouse::Answer> answers = shared.connection().AskAll(questions);
   for (std::size_t at = 0; at < loaded.size(); ++at) {

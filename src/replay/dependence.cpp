@@ -148,8 +148,8 @@ void DeriveKeys(Pipeline& pipeline, const warehouse::Dialect& dialect,
            run->replayed_as == LaterRun::Strategy::kMicrobatch ? UtcNow().substr(0, 13) : ""});
     }
     if (unit.IsTest())
-      parts.push_back({StatusQuestion(dialect, *unit.node, "").Sql(), TextOf(unit.node->config, "severity"),
-                       StoresFailures(*unit.node)});
+      parts.push_back({StatusQuestion(dialect, *unit.node, "").Sql(),
+                       TextOf(unit.node->config, "severity"), StoresFailures(*unit.node)});
     unit.key = Digest(warehouse::WithoutRunIds(Dump(parts)));
   }
 }

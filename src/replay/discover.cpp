@@ -299,8 +299,10 @@ class Discovery {
   UnitId Add(Unit unit, const std::string& identifier) {
     // SQL may qualify a column with the name, and with or without quotes, as dbt gave it.
     const warehouse::Dialect& dialect = catalog_.engine->dialect();
-    const bool is_folded = dialect.grammar().names != sql::Grammar::Names::kAnyCase && unit.location;
-    unit.place = {slots_[Lower(identifier)]++, is_folded ? dialect.PartsOf(unit.built).back() : identifier};
+    const bool is_folded =
+        dialect.grammar().names != sql::Grammar::Names::kAnyCase && unit.location;
+    unit.place = {slots_[Lower(identifier)]++,
+                  is_folded ? dialect.PartsOf(unit.built).back() : identifier};
     return pipeline_.Add(std::move(unit));
   }
 
@@ -342,8 +344,7 @@ class Discovery {
           input.name = input.id;
         } else if (input.node != nullptr && input.node->kind == Kind::kSource) {
           input.name = TextOf(input.node->rest, "source_name") + "." + input.name;
-        } else if (input.location &&
-                   warehouse::IsScratchSchema(input.location->schema)) {
+        } else if (input.location && warehouse::IsScratchSchema(input.location->schema)) {
           input.name = "seed." + input.name;
         } else if (input.location) {
           input.name = input.location->schema + "." + input.name;
@@ -391,7 +392,7 @@ Templates::Templates(const Pipeline& pipeline) {
 std::optional<UnitId> Templates::Resolve(const Reference& reference,
                                          const std::string& text) const {
   const std::vector<std::string>& parts = reference.parts;
-  const auto found = known_.find(parts.size() == 3 ? KeyOf({parts[0], parts[1], parts[2]})
+  const auto found = known_.find(parts.size() == 3   ? KeyOf({parts[0], parts[1], parts[2]})
                                  : parts.size() == 2 ? KeyOf({"", parts[0], parts[1]})
                                  : reference.kind == Reference::Kind::kEphemeral ? parts[0]
                                                                                  : text);

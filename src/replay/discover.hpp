@@ -16,7 +16,9 @@ struct Catalog {
   std::function<QualifiedName(const QualifiedName&)> relocated = std::identity();
   const warehouse::Engine* engine = nullptr;
   /// As Containment::OriginalOf.
-  std::function<std::string(const std::string&)> original_of = [](const std::string&) { return ""; };
+  std::function<std::string(const std::string&)> original_of = [](const std::string&) {
+    return "";
+  };
 };
 
 /// The raw inputs, and the models and tests that dbt ran, linked by what their SQL reads.

@@ -256,8 +256,9 @@ void ReadEnforcedConstraints(Pipeline& pipeline, const warehouse::Engine& engine
     for (const warehouse::Column& column : input.clean.columns) {
       if (!column.is_required || input.clean.numbered.empty()) continue;
       input.enforced.not_null.push_back(column.name);
-      input.enforced.rules.push_back({fmt::format("NOT NULL on {}.{}", input.name, column.name),
-                                      {{"select 1 from ", " where " + column.Quoted() + " is null limit 1"}, {id}}});
+      input.enforced.rules.push_back(
+          {fmt::format("NOT NULL on {}.{}", input.name, column.name),
+           {{"select 1 from ", " where " + column.Quoted() + " is null limit 1"}, {id}}});
     }
   }
 }

@@ -14,9 +14,11 @@ std::uint64_t Chain(std::uint64_t start, std::uint64_t value) {
 
 }  // namespace
 
-warehouse::Question FingerprintQuestion(const warehouse::Dialect& dialect, const std::string& relation,
+warehouse::Question FingerprintQuestion(const warehouse::Dialect& dialect,
+                                        const std::string& relation,
                                         const warehouse::Columns& columns) {
-  return {{"count(*)", dialect.Cast(dialect.SumOfHashes(dialect.HashOfRow(columns)), warehouse::Family::kText)},
+  return {{"count(*)",
+           dialect.Cast(dialect.SumOfHashes(dialect.HashOfRow(columns)), warehouse::Family::kText)},
           relation};
 }
 

@@ -23,7 +23,8 @@ Fingerprint TakeFingerprint(const warehouse::Engine& engine, warehouse::Connecti
                             const std::string& relation, const warehouse::Columns& columns);
 
 /// The two halves of that, where rows have no order.
-warehouse::Question FingerprintQuestion(const warehouse::Dialect& dialect, const std::string& relation,
+warehouse::Question FingerprintQuestion(const warehouse::Dialect& dialect,
+                                        const std::string& relation,
                                         const warehouse::Columns& columns);
 Fingerprint FingerprintIn(const warehouse::Rows& answer);
 

@@ -48,8 +48,9 @@ std::optional<RowCounts> DifferenceFromFullRefresh(const Pipeline& pipeline, Uni
   const auto compare = [&](const RelationNamer& namer) -> std::optional<RowCounts> {
     const std::string refreshed = scratch.Put(PlaceBeside(model, "refresh"),
                                               FullRefreshOf(pipeline, id, namer, engine), false);
-    const std::vector<warehouse::Answer> both = connection.AskAll(
-        {SummaryQuestion(engine.dialect(), namer(id), columns), SummaryQuestion(engine.dialect(), refreshed, columns)});
+    const std::vector<warehouse::Answer> both =
+        connection.AskAll({SummaryQuestion(engine.dialect(), namer(id), columns),
+                           SummaryQuestion(engine.dialect(), refreshed, columns)});
     const ValueSummary kept = SummaryIn(both[0].Get());
     const ValueSummary fresh = SummaryIn(both[1].Get());
     if (kept.Matches(fresh)) return std::nullopt;

@@ -33,9 +33,9 @@ void ConfigureSnapshot(const dbt::Node& node, LaterRun& run) {
 void ConfigureIncremental(const dbt::Node& node, const std::string& adapter, LaterRun& run) {
   std::string name = TextOf(node.config, "incremental_strategy", "default");
   if (name == "default") {
-    name = run.unique_key.empty() || adapter == "spark" || adapter == "trino"   ? "append"
-           : adapter == "duckdb" || adapter == "postgres" ? "delete+insert"
-                                                          : "merge";
+    name = run.unique_key.empty() || adapter == "spark" || adapter == "trino" ? "append"
+           : adapter == "duckdb" || adapter == "postgres"                     ? "delete+insert"
+                                                                              : "merge";
   }
   if (name == "merge" && run.unique_key.empty() && adapter == "bigquery") name = "append";
   if (name == "append") {

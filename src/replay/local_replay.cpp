@@ -20,18 +20,22 @@ constexpr std::string_view kHoleName = "firedamp_hole_";
 class LocalScratch : public sandbox::Scratch {
  public:
   explicit LocalScratch(Host& host)
-      : connection_(warehouse::DuckDb().Connect(host, {{"path", ":memory:"}}, {.read_only = false, .threads = 1})) {}
+      : connection_(warehouse::DuckDb().Connect(host, {{"path", ":memory:"}},
+                                                {.read_only = false, .threads = 1})) {}
 
   warehouse::Connection& connection() override { return *connection_; }
 
   void Recycle() override {
-    for (const int slot : std::exchange(slots_, {})) connection_->Execute(fmt::format("drop schema trial_{} cascade", slot));
+    for (const int slot : std::exchange(slots_, {}))
+      connection_->Execute(fmt::format("drop schema trial_{} cascade", slot));
   }
 
   std::string Put(const Place& place, const std::string& select, bool as_view) override {
-    if (slots_.insert(place.slot).second) connection_->Execute(fmt::format("create schema trial_{}", place.slot));
+    if (slots_.insert(place.slot).second)
+      connection_->Execute(fmt::format("create schema trial_{}", place.slot));
     std::string name = fmt::format("trial_{}.{}", place.slot, kDuckDbSql.Quote(place.identifier));
-    connection_->Execute(fmt::format("create or replace {} {} as\n{}\n", as_view ? "view" : "table", name, select));
+    connection_->Execute(
+        fmt::format("create or replace {} {} as\n{}\n", as_view ? "view" : "table", name, select));
     return name;
   }
 
@@ -50,12 +54,14 @@ std::string LocalType(const warehouse::Column& column) {
   return standard == "numeric" ? "decimal(38, 18)" : standard;
 }
 
-void InsertRows(warehouse::Connection& local, const std::string& table, const warehouse::Rows& rows) {
+void InsertRows(warehouse::Connection& local, const std::string& table,
+                const warehouse::Rows& rows) {
   for (std::size_t first = 0; first < rows.size(); first += kRowsInAnInsert) {
     std::vector<std::string> tuples;
     for (std::size_t at = first; at < std::min(first + kRowsInAnInsert, rows.size()); ++at) {
       std::vector<std::string> values;
-      for (const auto& value : rows[at]) values.push_back(value ? kDuckDbSql.Literal(*value) : "null");
+      for (const auto& value : rows[at])
+        values.push_back(value ? kDuckDbSql.Literal(*value) : "null");
       tuples.push_back("(" + Join(values, ", ") + ")");
     }
     local.Execute(fmt::format("insert into {} values {}", table, Join(tuples, ", ")));
@@ -85,7 +91,8 @@ LocalReplay::LocalReplay(Host& host, const Pipeline& pipeline, const warehouse::
       remote_(pipeline),
       engine_(engine),
       local_(pipeline),
-      replayer_(local_, warehouse::DuckDb(), std::make_unique<LocalScratch>(host), prints_, least_seconds) {
+      replayer_(local_, warehouse::DuckDb(), std::make_unique<LocalScratch>(host), prints_,
+                least_seconds) {
   CopyRows(server);
   Translate();
   for (UnitId id = 0; id < local_.nodes.size(); ++id) {
@@ -95,9 +102,12 @@ LocalReplay::LocalReplay(Host& host, const Pipeline& pipeline, const warehouse::
   }
 }
 
-std::vector<std::optional<std::string>> LocalReplay::Translated(const std::vector<std::string>& texts) const {
+std::vector<std::optional<std::string>> LocalReplay::Translated(
+    const std::vector<std::string>& texts) const {
   std::vector<std::optional<std::string>> all;
-  for (const Json& text : host_.Call("translation.to_duckdb", {{"dialect", engine_.dialect().grammar().name}, {"texts", texts}}))
+  for (const Json& text :
+       host_.Call("translation.to_duckdb",
+                  {{"dialect", engine_.dialect().grammar().name}, {"texts", texts}}))
     all.push_back(text.is_string() ? std::optional(text.get<std::string>()) : std::nullopt);
   return all;
 }
@@ -109,10 +119,14 @@ void LocalReplay::CopyRows(warehouse::Connection& server) {
     const CleanBuild& clean = remote_[id].clean;
     local_.nodes[id].clean.relation.clear();
     const auto is_copied = [](const auto& column) { return !LocalType(column).empty(); };
-    if (clean.columns.empty() || clean.rows >= kMostRowsCopied || !std::ranges::all_of(clean.columns, is_copied)) continue;
-    warehouse::Question& question = questions.emplace_back(warehouse::Question{
-        .from = clean.numbered.empty() ? clean.relation : clean.numbered, .limit = kMostRowsCopied});
-    for (const warehouse::Column& column : clean.columns) question.items.push_back(engine_.dialect().Text(column));
+    if (clean.columns.empty() || clean.rows >= kMostRowsCopied ||
+        !std::ranges::all_of(clean.columns, is_copied))
+      continue;
+    warehouse::Question& question = questions.emplace_back(
+        warehouse::Question{.from = clean.numbered.empty() ? clean.relation : clean.numbered,
+                            .limit = kMostRowsCopied});
+    for (const warehouse::Column& column : clean.columns)
+      question.items.push_back(engine_.dialect().Text(column));
     if (!clean.numbered.empty()) question.items.emplace_back(kRowNumber);
     copied.push_back(id);
   }
@@ -134,7 +148,8 @@ void LocalReplay::CopyRows(warehouse::Connection& server) {
       local.Execute(fmt::format("create table {} ({})", rows, Join(declared, ", ")));
       InsertRows(local, rows, answers[at].rows);
       const std::string name = schema + "." + kDuckDbSql.Quote(unit.place.identifier);
-      local.Execute(fmt::format("create view {} as select {} from {}", name, Join(QuotedNames(unit.clean.columns), ", "), rows));
+      local.Execute(fmt::format("create view {} as select {} from {}", name,
+                                Join(QuotedNames(unit.clean.columns), ", "), rows));
       unit.clean.relation = name;
       if (!unit.clean.numbered.empty()) unit.clean.numbered = rows;
     });
@@ -151,25 +166,31 @@ void LocalReplay::Translate() {
 
 bool LocalReplay::Matches(UnitId id) {
   const Unit& unit = local_[id];
-  if (unit.IsTest()) return unit.clean.is_green && replayer_.Test(id, Request().seed) == TestStatus::kPass;
+  if (unit.IsTest())
+    return unit.clean.is_green && replayer_.Test(id, Request().seed) == TestStatus::kPass;
   if (unit.IsInput() || unit.clean.relation.empty()) return !unit.clean.relation.empty();
   warehouse::Connection& local = replayer_.connection();
   const std::string built = replayer_.Build(id, Request().seed);
   const warehouse::Columns columns = warehouse::DuckDb().Describe(local, built);
   const auto name = [](const warehouse::Column& column) { return Lower(column.name); };
   if (!std::ranges::equal(columns, unit.clean.columns, {}, name, name) ||
-      PairedTables(kDuckDbSql, local, {unit.clean.relation, unit.clean.columns}, {built, columns}, {}).Compare().differs)
+      PairedTables(kDuckDbSql, local, {unit.clean.relation, unit.clean.columns}, {built, columns},
+                   {})
+          .Compare()
+          .differs)
     return false;
   // A trial is compared with these rows, so they must have the types that DuckDB gives them.
   const std::string own = fmt::format("clean_{}.firedamp_built", id);
   local.Execute(fmt::format("create table {} as select * from {}", own, built));
-  local.Execute(fmt::format("create or replace view {} as select * from {}", unit.clean.relation, own));
+  local.Execute(
+      fmt::format("create or replace view {} as select * from {}", unit.clean.relation, own));
   local_.nodes[id].clean.columns = columns;
   return true;
 }
 
 std::optional<Trial> LocalReplay::Run(Request request) {
-  if (request.on_warehouse || request.second_run || request.edits.empty() || !request.new_sql.empty())
+  if (request.on_warehouse || request.second_run || request.edits.empty() ||
+      !request.new_sql.empty())
     return std::nullopt;
   for (const auto& [id, damage] : remote_.Spread(request.MostDamage())) {
     const bool is_run = remote_[id].IsTest() ? remote_[id].clean.is_green && request.InScope(id)
@@ -177,8 +198,10 @@ std::optional<Trial> LocalReplay::Run(Request request) {
     if (is_run && !trusted_.contains(id)) return std::nullopt;
   }
   for (Edit& edit : request.edits) {
-    if (!remote_[edit.unit].IsInput() || !edit.select.holes.empty() || !request.prune) return std::nullopt;
-    const auto select = Translated({ReplaceAll(edit.select.texts[0], remote_[edit.unit].clean.numbered, HoleFor(0))})[0];
+    if (!remote_[edit.unit].IsInput() || !edit.select.holes.empty() || !request.prune)
+      return std::nullopt;
+    const auto select = Translated(
+        {ReplaceAll(edit.select.texts[0], remote_[edit.unit].clean.numbered, HoleFor(0))})[0];
     if (!select) return std::nullopt;
     edit.select = {{ReplaceAll(*select, HoleFor(0), local_[edit.unit].clean.numbered)}};
   }
@@ -193,7 +216,8 @@ std::vector<std::string> LocalReplay::Untrusted() const {
   std::vector<std::string> names;
   for (UnitId id = 0; id < remote_.nodes.size(); ++id) {
     const Unit& unit = remote_[id];
-    if (!trusted_.contains(id) && (!unit.IsTest() || unit.clean.is_green)) names.push_back(unit.name);
+    if (!trusted_.contains(id) && (!unit.IsTest() || unit.clean.is_green))
+      names.push_back(unit.name);
   }
   return names;
 }

@@ -17,7 +17,7 @@ void LimitTestRows(const dbt::Node& test, SqlTemplate& sql);
 
 /// Selects the failure count, whether to warn and whether to fail, over the test's rows.
 warehouse::Question StatusQuestion(const warehouse::Dialect& dialect, const dbt::Node& test,
-                        const std::string& rows_sql);
+                                   const std::string& rows_sql);
 
 /// From the rows that StatusQuestion returned, as text.
 TestStatus StatusOf(const dbt::Node& test,

@@ -135,7 +135,8 @@ class IncrementalStatements {
 std::string CopyOfStoredRows(const DescribedTable& stored, const warehouse::Dialect& dialect) {
   std::vector<std::string> values;
   for (const warehouse::Column& column : stored.columns) {
-    const bool widens = column.family == warehouse::Family::kText && Contains(Lower(column.type), "var");
+    const bool widens =
+        column.family == warehouse::Family::kText && Contains(Lower(column.type), "var");
     values.push_back(widens
                          ? dialect.Cast(column.Quoted(), column.family) + " as " + column.Quoted()
                          : column.Quoted());

@@ -23,10 +23,11 @@ std::int64_t WholeNumber(const std::optional<std::string>& text) {
 }
 
 // A value `v` from each row of both, with `side` 1 or -1. Not every engine has EXCEPT ALL.
-std::string BothSides(const std::string& value, const std::string& first, const std::string& second) {
+std::string BothSides(const std::string& value, const std::string& first,
+                      const std::string& second) {
   return fmt::format(
-      "(select {0} as v, 1 as side from {1} x union all select {0}, -1 from {2} y) both_sides", value,
-      first, second);
+      "(select {0} as v, 1 as side from {1} x union all select {0}, -1 from {2} y) both_sides",
+      value, first, second);
 }
 
 }  // namespace

@@ -73,9 +73,9 @@ struct Limits {
 
 /// From SliceInputs, under --sample-rows.
 struct Sample {
-  bool is_sampled = false;      ///< It has a slice, or lies downstream of an input that does.
-  std::string slice;            ///< The part of an input that is hunted on; empty for all of it.
-  std::int64_t whole_rows = 0;  ///< How many the slice was taken from.
+  bool is_sampled = false;        ///< It has a slice, or lies downstream of an input that does.
+  std::string slice;              ///< The part of an input that is hunted on; empty for all of it.
+  std::int64_t whole_rows = 0;    ///< How many the slice was taken from.
   bool is_in_dbts_build = false;  ///< dbt, too, was given only the slice, here or upstream.
 };
 
@@ -173,7 +173,7 @@ struct Unit {
   /// For an input that a model reads directly, that model. Null for an undeclared table.
   const dbt::Node* node = nullptr;
   std::vector<const dbt::Node*> sources;  ///< The sources that are this same relation or file.
-  std::string built;  ///< How the project reads it: a name or a reader. Empty if it has none.
+  std::string built;     ///< How the project reads it: a name or a reader. Empty if it has none.
   std::string original;  ///< The user's own name for an input, if the copy may have another.
   std::optional<QualifiedName> location;  ///< Unless it is a file or ephemeral.
   Place place;

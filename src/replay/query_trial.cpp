@@ -1,10 +1,11 @@
 #include "replay/query_trial.hpp"
 
+#include <ranges>
+
 #include "core/hash.hpp"
 #include "core/interrupt.hpp"
 #include "core/text.hpp"
 #include "warehouse/server.hpp"
-#include <ranges>
 
 namespace firedamp::replay {
 namespace {
@@ -24,8 +25,11 @@ class InlinedRelations : public warehouse::Connection {
   // A model's own expressions may have any name, so these take theirs from their SQL.
   void Define(UnitId id, const std::string& sql) {
     const std::string& name = names_[id] = fmt::format("firedamp_q{:016x}", Hash64(sql));
-    if (std::ranges::any_of(defined_, [&](const Definition& each) { return each.query.name == name; })) return;
-    defined_.push_back({{name, sql}, sql.size() + WeightOfThoseIn(sql),
+    if (std::ranges::any_of(defined_,
+                            [&](const Definition& each) { return each.query.name == name; }))
+      return;
+    defined_.push_back({{name, sql},
+                        sql.size() + WeightOfThoseIn(sql),
                         SecondsAllowed(pipeline_[id], patience_ * setting_.least_seconds)});
   }
 
@@ -45,7 +49,9 @@ class InlinedRelations : public warehouse::Connection {
       // Each use is planned anew, so a deep graph can double at every level.
       question.expanded = WeightOfThoseIn(question.from);
       if (question.expanded > AsServer(setting_.engine)->dialect().MostWeightInABatch()) {
-        return {questions.size(), Answer{{}, warehouse::SqlError(warehouse::SqlError::Kind::kRejected, "It is too long.")}};
+        return {questions.size(), Answer{{},
+                                         warehouse::SqlError(warehouse::SqlError::Kind::kRejected,
+                                                             "It is too long.")}};
       }
       std::string read = question.from;
       for (const Definition& definition : std::views::reverse(defined_)) {
@@ -59,7 +65,8 @@ class InlinedRelations : public warehouse::Connection {
   }
 
   void Execute(const std::string& sql) override { setting_.connection.Execute(sql); }
-  void ForEachRow(const std::string& sql, const std::function<void(warehouse::Row)>& visit) override {
+  void ForEachRow(const std::string& sql,
+                  const std::function<void(warehouse::Row)>& visit) override {
     setting_.connection.ForEachRow(sql, visit);
   }
   void Cancel() override {}
@@ -75,7 +82,8 @@ class InlinedRelations : public warehouse::Connection {
     constexpr std::size_t kBeyondAnyLimit = 1 << 30;
     std::size_t weight = 0;
     for (const Definition& definition : defined_) {
-      for (std::size_t at = 0; (at = sql.find(definition.query.name, at)) != std::string::npos; ++at)
+      for (std::size_t at = 0; (at = sql.find(definition.query.name, at)) != std::string::npos;
+           ++at)
         weight += definition.weight;
     }
     return std::min(weight, kBeyondAnyLimit);
@@ -100,7 +108,8 @@ class QueryTrial {
   std::optional<Trial> Run() {
     for (const Edit& edit : request_.edits) {
       const Unit& input = pipeline_[edit.unit];
-      if (!input.IsInput() || !edit.select.holes.empty() || !CanBeInlined(input)) return std::nullopt;
+      if (!input.IsInput() || !edit.select.holes.empty() || !CanBeInlined(input))
+        return std::nullopt;
       if (!request_.InScope(edit.unit) || relations_.Has(edit.unit)) continue;
       relations_.Define(edit.unit, edit.select.texts[0]);
       damages_[edit.unit] = edit.at_most;
@@ -124,7 +133,8 @@ class QueryTrial {
       const Unit& unit = pipeline_[id];
       if (!CanBeInlined(unit) || (unit.IsTest() && !unit.clean.is_green)) continue;
       if (unit.IsInput()) {
-        if (!unit.clean.numbered.empty()) relations_.Define(id, "select * from " + unit.clean.relation);
+        if (!unit.clean.numbered.empty())
+          relations_.Define(id, "select * from " + unit.clean.relation);
         continue;
       }
       // Each is tried on its parents' clean rows, so that the weight does not add up.
@@ -149,19 +159,22 @@ class QueryTrial {
     ThrowIfInterrupted();
     std::set<UnitId> failed;
     for (std::size_t at = 0; at < answers.size(); ++at) {
-      if (answers[at].error || !takers_[at].second(answers[at].rows)) failed.insert(takers_[at].first);
+      if (answers[at].error || !takers_[at].second(answers[at].rows))
+        failed.insert(takers_[at].first);
     }
     return failed;
   }
 
   // Calls `take` with the unit's fingerprint, and with its clean one if `compares`.
-  void AskFingerprint(UnitId id, bool compares, std::function<bool(const Fingerprint&, bool same)> take) {
+  void AskFingerprint(UnitId id, bool compares,
+                      std::function<bool(const Fingerprint&, bool same)> take) {
     const Unit& unit = pipeline_[id];
     if (compares) {
-      Ask(id, FingerprintQuestion(dialect_, unit.clean.relation, unit.clean.columns), [this, id](const auto& rows) {
-        clean_[id] = FingerprintIn(rows);
-        return true;
-      });
+      Ask(id, FingerprintQuestion(dialect_, unit.clean.relation, unit.clean.columns),
+          [this, id](const auto& rows) {
+            clean_[id] = FingerprintIn(rows);
+            return true;
+          });
     }
     Ask(id, FingerprintQuestion(dialect_, relations_.NameOf(id), unit.clean.columns),
         [this, id, take = std::move(take)](const auto& rows) {
@@ -177,10 +190,11 @@ class QueryTrial {
     });
     if (request_.ignore_constraints) return;
     for (const EnforcedConstraints::Rule& rule : pipeline_[id].enforced.rules) {
-      Ask(id, warehouse::CountOf("(" + relations_.Rendered(rule.breach) + ") breaches"), [&](const auto& rows) {
-        if (rows[0][0] != "0" && trial_.refused.empty()) trial_.refused = rule.description;
-        return true;
-      });
+      Ask(id, warehouse::CountOf("(" + relations_.Rendered(rule.breach) + ") breaches"),
+          [&](const auto& rows) {
+            if (rows[0][0] != "0" && trial_.refused.empty()) trial_.refused = rule.description;
+            return true;
+          });
     }
   }
 
@@ -189,8 +203,9 @@ class QueryTrial {
     const Unit& unit = pipeline_[id];
     if (unit.IsTest() && !unit.clean.is_green) return true;
     const auto is_damaged = [&](UnitId parent) { return damages_.contains(parent); };
-    const Damage possible = request_.prune ? pipeline_.Flow(id, damages_)
-                                           : Damage{.rows = std::ranges::any_of(unit.parents, is_damaged)};
+    const Damage possible = request_.prune
+                                ? pipeline_.Flow(id, damages_)
+                                : Damage{.rows = std::ranges::any_of(unit.parents, is_damaged)};
     if (possible.Any() && CanBeInlined(unit)) Rebuild(id, possible);
     return !possible.Any() || CanBeInlined(unit);
   }
@@ -208,17 +223,20 @@ class QueryTrial {
     damages_[id] = possible;
     relations_.Define(id, sql);
     for (const Constraint& rule : unit.code.constraints) {
-      Ask(id, warehouse::CountOf("(" + rule.before_table + relations_.NameOf(id) + rule.after_table + ") breaches"),
+      Ask(id,
+          warehouse::CountOf("(" + rule.before_table + relations_.NameOf(id) + rule.after_table +
+                             ") breaches"),
           [](const auto& rows) { return rows[0][0] == "0"; });
     }
     // dbt would compute every value of a table, and any of them may fail.
     const bool is_control = request_.edits.empty();
     if (unit.code.is_view && !request_.find_altered && !is_control) return;
     const std::int64_t most_rows = RowsAllowed(growth_ * static_cast<double>(unit.clean.rows));
-    AskFingerprint(id, request_.find_altered, [this, id, most_rows, possible](const Fingerprint& now, bool same) {
-      if (request_.find_altered && !same) trial_.altered[id] = possible;
-      return pipeline_[id].code.is_view || now.rows < most_rows;
-    });
+    AskFingerprint(id, request_.find_altered,
+                   [this, id, most_rows, possible](const Fingerprint& now, bool same) {
+                     if (request_.find_altered && !same) trial_.altered[id] = possible;
+                     return pipeline_[id].code.is_view || now.rows < most_rows;
+                   });
   }
 
   // False if that takes tables.
@@ -236,7 +254,8 @@ class QueryTrial {
     };
     CleanValues clean;
     try {
-      trial_.repaired = IsRepaired(pipeline_, request_, relation_of, clean, setting_.engine, relations_);
+      trial_.repaired =
+          IsRepaired(pipeline_, request_, relation_of, clean, setting_.engine, relations_);
     } catch (const warehouse::SqlError&) {
       return false;
     }
@@ -259,12 +278,13 @@ class QueryTrial {
 }  // namespace
 
 bool CanBeInlined(const Unit& unit) {
-  return unit.limits.needs_dbt.empty() && !unit.limits.needs_tables && !unit.limits.follows_chance &&
-         (!unit.IsModel() || !unit.clean.columns.empty());
+  return unit.limits.needs_dbt.empty() && !unit.limits.needs_tables &&
+         !unit.limits.follows_chance && (!unit.IsModel() || !unit.clean.columns.empty());
 }
 
 std::optional<Trial> RunAsQueries(const QueryTrialSetting& setting, const Request& request) {
-  if (request.edits.empty() || request.second_run || !request.new_sql.empty() || !request.rebuild.empty())
+  if (request.edits.empty() || request.second_run || !request.new_sql.empty() ||
+      !request.rebuild.empty())
     return std::nullopt;
   return QueryTrial(setting, request).Run();
 }

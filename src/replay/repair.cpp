@@ -1,8 +1,8 @@
 #include "replay/repair.hpp"
 
+#include "core/text.hpp"
 #include "replay/fingerprint.hpp"
 #include "replay/full_refresh.hpp"
-#include "core/text.hpp"
 
 namespace firedamp::replay {
 
@@ -68,7 +68,8 @@ bool CleanValues::AreIn(const std::string& relation, const Unit& unit,
                         warehouse::Connection& connection) {
   std::vector<std::string> key = QuotedNames(columns);
   key.push_back(unit.id);
-  std::vector<warehouse::Question> questions = {SummaryQuestion(engine.dialect(), relation, columns)};
+  std::vector<warehouse::Question> questions = {
+      SummaryQuestion(engine.dialect(), relation, columns)};
   if (!summaries_.contains(key))
     questions.push_back(SummaryQuestion(engine.dialect(), unit.clean.relation, columns));
   const std::vector<warehouse::Answer> answers = connection.AskAll(questions);
@@ -86,8 +87,9 @@ bool CleanValues::AreIn(const std::string& relation, const Unit& unit,
 
 // Most damage is not repaired, and the first holder shows that.
 bool IsRepaired(const Pipeline& pipeline, const Request& request,
-                const std::function<std::optional<std::string>(UnitId)>& relation_of, CleanValues& clean,
-                const warehouse::Engine& engine, warehouse::Connection& connection) {
+                const std::function<std::optional<std::string>(UnitId)>& relation_of,
+                CleanValues& clean, const warehouse::Engine& engine,
+                warehouse::Connection& connection) {
   const Damages spread = pipeline.Spread(request.MostDamage());
   std::vector<UnitId> holders = LastHolders(pipeline, spread);
   for (std::size_t at = 0; at < holders.size(); ++at) {

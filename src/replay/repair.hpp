@@ -32,7 +32,8 @@ class CleanValues {
 /// Whether every last holder of a request's damage has its clean values. `relation_of` builds one
 /// and names it, or gives nullopt if it cannot.
 bool IsRepaired(const Pipeline& pipeline, const Request& request,
-                const std::function<std::optional<std::string>(UnitId)>& relation_of, CleanValues& clean,
-                const warehouse::Engine& engine, warehouse::Connection& connection);
+                const std::function<std::optional<std::string>(UnitId)>& relation_of,
+                CleanValues& clean, const warehouse::Engine& engine,
+                warehouse::Connection& connection);
 
 }  // namespace firedamp::replay

@@ -2,6 +2,7 @@
 
 #include "core/clock.hpp"
 #include "core/hash.hpp"
+#include "core/parallel.hpp"
 #include "replay/clean_build.hpp"
 #include "replay/cost.hpp"
 #include "replay/dependence.hpp"
@@ -9,11 +10,10 @@
 #include "replay/enforced.hpp"
 #include "replay/later_run.hpp"
 #include "replay/limits.hpp"
+#include "replay/query_trial.hpp"
 #include "replay/sample.hpp"
 #include "sandbox/dbt_build.hpp"
 #include "warehouse/refusal.hpp"
-#include "core/parallel.hpp"
-#include "replay/query_trial.hpp"
 #include "warehouse/server.hpp"
 
 namespace firedamp::replay {
@@ -24,14 +24,16 @@ constexpr int kMostSessionsForBatches = 4;
 Catalog CatalogOf(const warehouse::Engine& engine, warehouse::Connection& connection,
                   const Json& target, const sandbox::Containment& containment) {
   const auto [database, schema] = engine.SearchedSchema(connection, target);
-  return {database, schema,
+  return {database,
+          schema,
           [&](const std::string& relation) {
             warehouse::Columns columns;
             warehouse::Refusal([&] { columns = engine.Describe(connection, relation); });
             return !columns.empty();
           },
-          [&](const QualifiedName& name) { return containment.Relocated(name); }, &engine,
- [&](const std::string& id) { return containment.OriginalOf(id); }};
+          [&](const QualifiedName& name) { return containment.Relocated(name); },
+          &engine,
+          [&](const std::string& id) { return containment.OriginalOf(id); }};
 }
 
 }  // namespace
@@ -60,16 +62,18 @@ Replay::Replay(Host& host, Progress& progress, const dbt::Project& project,
   CheckLaterRuns(pipeline_, baseline().manifest, project.settings, engine_, shared_->scratch());
   TraceColumns(pipeline_, engine_.dialect(), copy().parser());
   if (const warehouse::Server* server = AsServer(engine_)) {
-    batcher_ = std::make_unique<warehouse::Batcher>([this] { return sandbox_.containment().Connect(); },
-                                                    std::min(options_.threads, kMostSessionsForBatches),
-                                                    server->dialect().MostWeightInABatch());
+    batcher_ =
+        std::make_unique<warehouse::Batcher>([this] { return sandbox_.containment().Connect(); },
+                                             std::min(options_.threads, kMostSessionsForBatches),
+                                             server->dialect().MostWeightInABatch());
     for (const UnitId id : FailingAsQueries({pipeline_, engine_, *batcher_, 0}))
       pipeline_.nodes[id].limits.needs_tables = true;
   }
   unstable_.merge(RepeatNullControl(pipeline_, replayer(0), batcher_ != nullptr));
   if (options_.local && batcher_) {
     progress.Stage("Copying the rows into DuckDB", 0);
-    local_ = std::make_unique<LocalReplay>(host, pipeline_, engine_, shared_->connection(), options_.timeout_seconds);
+    local_ = std::make_unique<LocalReplay>(host, pipeline_, engine_, shared_->connection(),
+                                           options_.timeout_seconds);
   }
   DeriveKeys(pipeline_, engine_.dialect(),
              sandbox_.CodeDigest() + Dump(sandbox_.baseline().notes["data"]));
@@ -77,8 +81,9 @@ Replay::Replay(Host& host, Progress& progress, const dbt::Project& project,
 
 Pipeline Replay::DiscoverVersion(const sandbox::Baseline& version, const sandbox::ProjectCopy& copy,
                                  const sandbox::Containment& containment) {
-  Pipeline found = Discover(sandbox_.copy().parser(), version, BuiltSources(version.manifest, copy),
-                            CatalogOf(engine_, shared_->connection(), copy.profile().target, containment));
+  Pipeline found =
+      Discover(sandbox_.copy().parser(), version, BuiltSources(version.manifest, copy),
+               CatalogOf(engine_, shared_->connection(), copy.profile().target, containment));
   MarkLimitsOfReplay(copy.host(), version.manifest, found);
   return found;
 }
@@ -118,9 +123,11 @@ bool Replay::Load() {
   warehouse::Connection& connection = shared_->connection();
   // A server has counted the sources already, and seeds are small.
   const auto is_uncounted = [&](const Unit& unit) {
-    return unit.IsInput() && (AsServer(engine_) == nullptr || unit.node == nullptr || !options_.samples_unasked);
+    return unit.IsInput() &&
+           (AsServer(engine_) == nullptr || unit.node == nullptr || !options_.samples_unasked);
   };
-  if (options_.sample_rows > 0 && !slices_ && std::ranges::any_of(pipeline_.nodes, is_uncounted)) Slice();
+  if (options_.sample_rows > 0 && !slices_ && std::ranges::any_of(pipeline_.nodes, is_uncounted))
+    Slice();
   if (slices_) ApplySlices(*slices_, pipeline_);
   LoadInputs(pipeline_, engine_, shared_->scratch(), options_.number_by_position, *fingerprints_);
   ReadEnforcedConstraints(pipeline_, engine_, connection);
@@ -184,7 +191,8 @@ warehouse::Connection& Replay::connection(int worker) {
   return batcher_ ? *batcher_ : replayer(worker).connection();
 }
 
-void Replay::ForEach(std::size_t items, const std::function<void(int worker, std::size_t item)>& job,
+void Replay::ForEach(std::size_t items,
+                     const std::function<void(int worker, std::size_t item)>& job,
                      int most_workers) {
   if (batcher_) return batcher_->ForEach(items, std::max(most_workers, threads()), job);
   ParallelFor(items, threads(), job);
@@ -193,7 +201,8 @@ void Replay::ForEach(std::size_t items, const std::function<void(int worker, std
 Trial Replay::Try(int worker, const Request& request) {
   if (!batcher_ || request.through_dbt) return Run(worker, request);
   std::optional<Trial> trial = local_ ? local_->Run(request) : std::nullopt;
-  if (!trial) trial = RunAsQueries({pipeline_, engine_, *batcher_, options_.timeout_seconds}, request);
+  if (!trial)
+    trial = RunAsQueries({pipeline_, engine_, *batcher_, options_.timeout_seconds}, request);
   return trial ? *std::move(trial) : Run(worker, request);
 }
 

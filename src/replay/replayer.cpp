@@ -134,7 +134,8 @@ bool Replayer::IsRepaired(State& state) {
     Prepare(pipeline_[holder], {}, state.request.seed);
     return RelationOf(holder);
   };
-  return replay::IsRepaired(pipeline_, state.request, relation_of, clean_values_, engine_, connection());
+  return replay::IsRepaired(pipeline_, state.request, relation_of, clean_values_, engine_,
+                            connection());
 }
 
 void Replayer::Step(UnitId id, State& state) {
@@ -341,7 +342,8 @@ TestStatus Replayer::Test(UnitId test, double seed) {
   const Unit& unit = pipeline_[test];
   std::string rows = Prepare(unit, unit.code.sql, seed);
   if (StoresFailures(*unit.node)) rows = "select * from " + scratch_->Put(unit.place, rows, false);
-  return StatusOf(*unit.node, connection().Ask(StatusQuestion(engine_.dialect(), *unit.node, rows)));
+  return StatusOf(*unit.node,
+                  connection().Ask(StatusQuestion(engine_.dialect(), *unit.node, rows)));
 }
 
 }  // namespace firedamp::replay

@@ -47,7 +47,9 @@ class Slicer {
     }
     const std::set<UnitId> whole = outline.Upstream(left_to_dbt);
     for (const UnitId id : outline.With(Unit::Role::kInput)) {
-      if (outline[id].clean.rows > rows && (!whole.contains(id) || for_dbt.contains(outline[id].id))) large_.push_back(id);
+      if (outline[id].clean.rows > rows &&
+          (!whole.contains(id) || for_dbt.contains(outline[id].id)))
+        large_.push_back(id);
     }
     std::ranges::stable_sort(large_, std::greater(),
                              [&](UnitId id) { return outline[id].clean.rows; });
@@ -111,8 +113,9 @@ class Slicer {
   }
 
   std::string FirstByHash(UnitId id, const std::string& condition, std::int64_t rows) const {
-    return fmt::format("select * from {} where {} order by {} limit {}", outline_[id].clean.relation,
-                       condition, engine_.dialect().HashOfRow(outline_[id].clean.columns), rows);
+    return fmt::format("select * from {} where {} order by {} limit {}",
+                       outline_[id].clean.relation, condition,
+                       engine_.dialect().HashOfRow(outline_[id].clean.columns), rows);
   }
 
   // A condition on the rows of the link's `to` table.
@@ -125,8 +128,9 @@ class Slicer {
       return comparable ? column.Quoted() : engine_.dialect().Text(column);
     };
     const auto slice = slices_.find(link.from.first);
-    return fmt::format("{} in (select {} from {})", value(to), value(from),
-                       slice == slices_.end() ? outline_[link.from.first].clean.relation : slice->second);
+    return fmt::format(
+        "{} in (select {} from {})", value(to), value(from),
+        slice == slices_.end() ? outline_[link.from.first].clean.relation : slice->second);
   }
 
   // All the rows of a key stay together, such as the lines of an order.
@@ -169,7 +173,8 @@ class Slicer {
     if (!IsUnique(link.to)) return false;
     const UnitId id = link.to.first;
     const std::string missing = fmt::format(
-        "from (select * from {0}) referred where {1} and not exists (select 1 from {2} kept where kept.{3} = "
+        "from (select * from {0}) referred where {1} and not exists (select 1 from {2} kept where "
+        "kept.{3} = "
         "referred.{3})",
         outline_[id].clean.relation, JoinsKeptRows(link), slices_[id], ColumnOf(link.to).Quoted());
     if (scratch_.connection().QueryCount("select count(*) " + missing) == 0) return false;
@@ -191,7 +196,8 @@ class Slicer {
 }  // namespace
 
 Slices SliceInputs(const Pipeline& pipeline, sql::Parser& parser, const warehouse::Engine& engine,
-                   sandbox::Scratch& scratch, std::int64_t rows, const std::set<std::string>& for_dbt) {
+                   sandbox::Scratch& scratch, std::int64_t rows,
+                   const std::set<std::string>& for_dbt) {
   const Pipeline outline = Outline(pipeline, parser, engine, scratch);
   Slices slices;
   for (const auto& [id, slice] : Slicer(outline, engine, scratch, rows, for_dbt).Run()) {

@@ -34,7 +34,8 @@ warehouse::Question SummaryQuestion(const warehouse::Dialect& dialect, const std
       const std::string weight = dialect.Cast("mod(row_hash, 4) + 1", warehouse::Family::kFloat);
       sums.push_back("count(" + name + ")");
       for (const std::string& value : {name, "abs(" + name + ")"})
-        sums.push_back(dialect.Cast(fmt::format("sum({} * {})", value, weight), warehouse::Family::kText));
+        sums.push_back(
+            dialect.Cast(fmt::format("sum({} * {})", value, weight), warehouse::Family::kText));
     } else if (column.family != warehouse::Family::kOther) {
       exact.push_back(column);  // A list or a document may hold floats, or have no fixed order.
     }

@@ -102,7 +102,8 @@ std::string IncidentText(const Json& incident) {
 std::string CostOf(const Json& cost) {
   if (IsTrue(cost, "unchanged")) return "unchanged";
   const Json& billed = Member(cost, "billed_bytes");
-  return fmt::format("{:.1f} s{}", cost["seconds"].get<double>(), billed.is_null() ? "" : ", " + Bytes(billed));
+  return fmt::format("{:.1f} s{}", cost["seconds"].get<double>(),
+                     billed.is_null() ? "" : ", " + Bytes(billed));
 }
 
 // Only a server's nodes have a cost.
@@ -114,7 +115,8 @@ std::string CostsText(const Json& document) {
     const Json& cost = Member(node, "cost");
     unchanged += IsTrue(cost, "unchanged") ? 1 : 0;
     if (cost.is_null() || IsTrue(cost, "unchanged")) continue;
-    const std::int64_t bytes = cost["billed_bytes"].is_null() ? 0 : cost["billed_bytes"].get<std::int64_t>();
+    const std::int64_t bytes =
+        cost["billed_bytes"].is_null() ? 0 : cost["billed_bytes"].get<std::int64_t>();
     billed += bytes;
     dearest.emplace(static_cast<double>(bytes) + cost["seconds"].get<double>(),
                     fmt::format("{} ({})", TextOf(node, "node"), CostOf(cost)));
@@ -122,9 +124,11 @@ std::string CostsText(const Json& document) {
   if (dearest.empty() && unchanged == 0) return "";
   std::vector<std::string> names;
   for (const auto& [cost, name] : dearest) names.push_back(name);
-  return fmt::format("Scanned {}{}{}.{}\n", Count(std::ssize(names), "table"),
-                     billed == 0 ? "" : ", billed as " + Bytes(billed), names.empty() ? "" : ": " + ListSome(names, 3),
-                     unchanged == 0 ? "" : fmt::format(" Skipped {} as unchanged.", Thousands(unchanged)));
+  return fmt::format(
+      "Scanned {}{}{}.{}\n", Count(std::ssize(names), "table"),
+      billed == 0 ? "" : ", billed as " + Bytes(billed),
+      names.empty() ? "" : ": " + ListSome(names, 3),
+      unchanged == 0 ? "" : fmt::format(" Skipped {} as unchanged.", Thousands(unchanged)));
 }
 
 std::string EstimatesText(const Json& document) {
@@ -137,7 +141,9 @@ std::string EstimatesText(const Json& document) {
     text += fmt::format("--   {}: {}\n", OneLine(TextOf(node, "node"), 200),
                         IsTrue(node["cost"], "unchanged") ? "unchanged" : Bytes(bytes));
   }
-  return text.empty() ? "" : fmt::format("-- The warehouse estimates that these scan {}:\n{}", Bytes(total), text);
+  return text.empty() ? ""
+                      : fmt::format("-- The warehouse estimates that these scan {}:\n{}",
+                                    Bytes(total), text);
 }
 
 }  // namespace

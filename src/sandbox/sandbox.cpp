@@ -15,9 +15,9 @@ Sandbox::Sandbox(Host& host, Progress& progress, const dbt::Project& project,
               home / "sandbox-lineage.json"),
       run_folder_(home, "run"),
       files_(ListProjectFiles(host, project, state_dir, overlay)),
-      containment_(
-          ContainmentFor(host, project, profile,
-                         {progress, state_dir, run_folder_.path() / "spill", memory_limit, sample_rows})),
+      containment_(ContainmentFor(
+          host, project, profile,
+          {progress, state_dir, run_folder_.path() / "spill", memory_limit, sample_rows})),
       copy_(host, parser_, project, profile, files_, MakeWorkFolder(home, "sandbox")) {
   containment_->Isolate(copy_);
 }

@@ -76,9 +76,10 @@ std::string ScratchSchemas::Create(const std::string& database) {
     try {
       connection.Execute(server_.CreateSchema(name));
       created_.emplace_back(database, schema);
-      connection.Execute(fmt::format(
-          "create table {}.{}{} as select 1 as format, {} as run, {} as started", name, kMarkTable, server_.TableOptions(true),
-          server_.dialect().Literal(run_), server_.dialect().Literal(UtcNow())));
+      connection.Execute(
+          fmt::format("create table {}.{}{} as select 1 as format, {} as run, {} as started", name,
+                      kMarkTable, server_.TableOptions(true), server_.dialect().Literal(run_),
+                      server_.dialect().Literal(UtcNow())));
     } catch (const warehouse::SqlError& error) {
       throw warehouse::SqlError(
           warehouse::SqlError::Kind::kUnavailable,

@@ -3,11 +3,11 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "sandbox/dbt_build.hpp"
+#include "sandbox/deferral.hpp"
 #include "sandbox/relocate.hpp"
 #include "sandbox/server_scratch.hpp"
 #include "sandbox/server_writes.hpp"
 #include "warehouse/refusal.hpp"
-#include "sandbox/deferral.hpp"
 
 namespace firedamp::sandbox {
 namespace {
@@ -92,7 +92,9 @@ class ServerContainment : public Containment {
 
   std::set<std::string> LargeInputs() const override { return large_; }
 
-  void ReadSlices(std::map<std::string, std::string> slices) override { slices_ = std::move(slices); }
+  void ReadSlices(std::map<std::string, std::string> slices) override {
+    slices_ = std::move(slices);
+  }
 
   std::optional<std::set<std::string>> Selection() const override {
     return deferral_ ? selected_ : std::nullopt;
@@ -101,13 +103,15 @@ class ServerContainment : public Containment {
   std::vector<std::string> Notes() const override {
     std::vector<std::string> notes;
     if (const auto names = NodesWithSkippedHooks(writes_, project_); !names.empty()) {
-      notes.push_back(fmt::format("Hooks that could write outside the scratch schemas were skipped, so the "
-                    "verdicts are for the project without them: {}.",
-                    ListSome(names, 8)));
+      notes.push_back(
+          fmt::format("Hooks that could write outside the scratch schemas were skipped, so the "
+                      "verdicts are for the project without them: {}.",
+                      ListSome(names, 8)));
     }
     if (!deferral_ || deferral_->relations.empty()) return notes;
     std::vector<std::string> names;
-    for (const auto& [id, relation] : deferral_->relations) names.push_back(project_.Find(id)->name);
+    for (const auto& [id, relation] : deferral_->relations)
+      names.push_back(project_.Find(id)->name);
     notes.push_back(fmt::format(
         "Deferred, and so taken as raw inputs: {}. A test is alive here if bad rows in those can "
         "fire it, though their own SQL might never give such rows.",
@@ -179,7 +183,8 @@ class ServerContainment : public Containment {
       const std::string name = ReplacementName(layout, input);
       DropScratchRelation(server_, connection, name, true);
       layout.replaced.insert(name);
-      connection.Execute(fmt::format("create table {}{} as {}", name, server_.TableOptions(false), input.select));
+      connection.Execute(
+          fmt::format("create table {}{} as {}", name, server_.TableOptions(false), input.select));
       names.push_back(layout.locations.contains(input.id) ? "" : name);
     }
     return names;
@@ -220,19 +225,21 @@ class ServerContainment : public Containment {
   static void CreateViewOf(warehouse::Connection& connection, const std::string& name,
                            const std::string& rows) {
     // A table that is missing is missing here too, and dbt reports it on the nodes that read it.
-    warehouse::Refusal([&] {
-      connection.Execute(fmt::format("create view {} as select * from {}", name, rows));
-    });
+    warehouse::Refusal(
+        [&] { connection.Execute(fmt::format("create view {} as select * from {}", name, rows)); });
   }
 
   // Finds the inputs that the copy reads but does not build, and which of those are large.
   void Survey(const ProjectCopy& copy) {
     const std::vector<const dbt::Node*> nodes = project_.InOrder();
     // The profile may leave its database to the adapter, or give one that the adapter ignores.
-    const auto first = std::ranges::find_if(nodes, [](const auto* node) { return IsBuiltNode(*node); });
-    if (first != nodes.end() && (database_.empty() || (*first)->database.empty())) database_ = (*first)->database;
+    const auto first =
+        std::ranges::find_if(nodes, [](const auto* node) { return IsBuiltNode(*node); });
+    if (first != nodes.end() && (database_.empty() || (*first)->database.empty()))
+      database_ = (*first)->database;
     const dbt::Flags& flags = copy.project().flags;
-    if (flags.defer && !flags.state.empty() && !selected_) selected_ = copy.MakeRunner().Selected(flags);
+    if (flags.defer && !flags.state.empty() && !selected_)
+      selected_ = copy.MakeRunner().Selected(flags);
     if (selected_ && !selected_->empty()) {
       deferral_ = Defer(project_, *selected_, dbt::ReadManifest(flags.state / "manifest.json"));
       originals_ = deferral_->relations;
@@ -249,8 +256,8 @@ class ServerContainment : public Containment {
     if (sample_rows_ == 0 || slices_ || originals_.empty()) return;
     std::vector<warehouse::Question> counts;
     for (const auto& [id, relation] : originals_) {
-      counts.push_back(warehouse::CountOf(
-          fmt::format("(select 1 as one from {} limit {}) counted", Whole(relation), sample_rows_ + 1)));
+      counts.push_back(warehouse::CountOf(fmt::format("(select 1 as one from {} limit {}) counted",
+                                                      Whole(relation), sample_rows_ + 1)));
     }
     schemas_.WithConnection([&](warehouse::Connection& connection) {
       auto input = originals_.begin();
@@ -281,14 +288,15 @@ class ServerContainment : public Containment {
     std::vector<std::string> selectors;
     for (const std::string& id : deferral_.value_or(Deferral()).built) {
       const dbt::Node& node = *project_.Find(id);
-      if (node.kind != dbt::Kind::kSource) selectors.push_back("fqn:" + Join(Strings(Member(node.rest, "fqn")), "."));
+      if (node.kind != dbt::Kind::kSource)
+        selectors.push_back("fqn:" + Join(Strings(Member(node.rest, "fqn")), "."));
     }
     return selectors;
   }
 
   // Creates a scratch schema for each of the project's. Sources move too if their schema is one of
-  // those in which they name what dbt builds or what is sampled, and in a trial always, so that they
-  // can be replaced.
+  // those in which they name what dbt builds or what is sampled, and in a trial always, so that
+  // they can be replaced.
   ScratchLayout CreateLayout(const ProjectCopy& copy, Purpose purpose) {
     ScratchLayout layout{.fallback = schemas_.Create(database_)};
     std::map<std::string, QualifiedName> scratch = {
@@ -313,9 +321,9 @@ class ServerContainment : public Containment {
     const std::map<std::string, std::string> built = BuiltSources(project_, copy);
     std::set<std::string> moving;
     for (const auto& [id, node] : project_.nodes) {
-      const bool must_move =
-          node.kind == dbt::Kind::kSource && (built.contains(id) || large_.contains(id) ||
- (purpose == Purpose::kTrial && originals_.contains(id)));
+      const bool must_move = node.kind == dbt::Kind::kSource &&
+                             (built.contains(id) || large_.contains(id) ||
+                              (purpose == Purpose::kTrial && originals_.contains(id)));
       if (must_move) moving.insert(SchemaKey(node.database, node.schema));
     }
     for (const auto& [id, node] : project_.nodes) {

@@ -27,8 +27,9 @@ class ServerScratch : public Scratch {
     }
     // Noted first, since a statement that is cancelled may have taken effect.
     held_[relation] = as_view ? std::optional<std::string>("") : std::nullopt;
-    connection_->Execute(fmt::format("create {} {}{} as\n{}\n", as_view ? "or replace view" : "table",
-                                     relation, as_view ? "" : server_.TableOptions(false), select));
+    connection_->Execute(fmt::format("create {} {}{} as\n{}\n",
+                                     as_view ? "or replace view" : "table", relation,
+                                     as_view ? "" : server_.TableOptions(false), select));
     if (as_view) held_[relation] = select;
     return relation;
   }

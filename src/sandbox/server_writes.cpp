@@ -46,14 +46,17 @@ std::string WriteAt(std::span<const std::string> words) {
                                                "expand_target_column_types",
                                                "alter_column_type"};
   static const std::set<std::string> kPairs = {
-      "insert into", "delete from",  "merge into",  "lock table", "refresh materialized",
-      "grant all",   "grant select", "grant usage", "revoke all", "revoke select",
-      "insert overwrite", "copy into", "load data", "export data", "execute immediate", "replace table"};
-  static const std::set<std::string> kModifiers = {"or",       "replace",      "temp",  "temporary",
-                                                   "unlogged", "materialized", "unique", "transient", "external", "secure", "dynamic"};
-  static const std::set<std::string> kObjects = {"table",    "view",      "schema",   "index",
-                                                 "function", "procedure", "sequence", "extension",
-                                                 "type",     "trigger",   "role",     "database", "stage", "task", "stream", "pipe", "warehouse", "catalog"};
+      "insert into",      "delete from",  "merge into",  "lock table",  "refresh materialized",
+      "grant all",        "grant select", "grant usage", "revoke all",  "revoke select",
+      "insert overwrite", "copy into",    "load data",   "export data", "execute immediate",
+      "replace table"};
+  static const std::set<std::string> kModifiers = {
+      "or",     "replace",   "temp",     "temporary", "unlogged", "materialized",
+      "unique", "transient", "external", "secure",    "dynamic"};
+  static const std::set<std::string> kObjects = {
+      "table",    "view",      "schema", "index",   "function",  "procedure",
+      "sequence", "extension", "type",   "trigger", "role",      "database",
+      "stage",    "task",      "stream", "pipe",    "warehouse", "catalog"};
   const auto word = [&](std::size_t at) { return at < words.size() ? words[at] : ""; };
   if (kAlone.contains(words[0])) return words[0];
   const std::string pair = words[0] + " " + word(1);
@@ -224,13 +227,16 @@ void WriteFinder::RefuseWritesWhileBuilding(const dbt::Manifest& manifest) const
       RefuseCode(node->name, node->file, "has a sql_header that does more than SET",
                  "Move the rest to a hook, which is skipped");
     }
-    for (const char* key : {"location_root", "base_location_root", "base_location_subpath", "storage_uri", "grant_access_to"}) {
+    for (const char* key : {"location_root", "base_location_root", "base_location_subpath",
+                            "storage_uri", "grant_access_to"}) {
       if (Member(node->config, key).empty()) continue;
-      RefuseCode(node->name, node->file, fmt::format("has a {}, which reaches beyond its table", key),
+      RefuseCode(node->name, node->file,
+                 fmt::format("has a {}, which reaches beyond its table", key),
                  "Leave that out for this target");
     }
     if (Member(node->config, "options").contains("path")) {
-      RefuseCode(node->name, node->file, "stores its files at a fixed path", "Leave that option out for this target");
+      RefuseCode(node->name, node->file, "stores its files at a fixed path",
+                 "Leave that option out for this target");
     }
     for (const auto& [property, value] : Member(node->config, "properties").items()) {
       if (!Contains(Lower(property), "location")) continue;

@@ -45,8 +45,9 @@ Type Simplify(Aggregate& call, const Rules& rules) {
     return as(call.args.size() < 3 || !rules.is_postgres || call.args[2]->is_constant ? name : "",
               type);
   // Engines differ in whether these pass over NULLs, in their frames, and in what no rows give.
-  if (rules.is_unfamiliar && is({"string_agg", "groupconcat", "listagg", "argmax", "argmin", "max_by", "min_by",
-                                 "any_value", "mode", "last", "last_value", "array_agg", "median"}))
+  if (rules.is_unfamiliar &&
+      is({"string_agg", "groupconcat", "listagg", "argmax", "argmin", "max_by", "min_by",
+          "any_value", "mode", "last", "last_value", "array_agg", "median"}))
     return kUnknown;
   if (rules.is_lenient && is({"sum", "avg", "mean"})) return kUnknown;
   if (is({"string_agg", "groupconcat", "listagg"}) &&
@@ -133,8 +134,18 @@ std::pair<Aggregate, Type> Binder::AggregateCall(const Node& node, Scope& scope)
   call.name = sql::FunctionName(*function);
   if (ignores_nulls && !call.args.empty())
     call.filter = And({call.filter, Not(IsNull(call.args[0]))});
-  const bool counts_truths =
-      (call.name == "count_if" || call.name == "countif") && call.args.size() == 1;
+  bool counts_truths = (call.name == "count_if" || call.name == "countif") && call.args.size() == 1;
+  if (counts_truths && rules_.is_unfamiliar) {
+    // Of no rows it is 0 on these engines, but on Snowflake it may be NULL.
+    counts_truths = false;
+    if (grammar_.name != "snowflake" && !call.is_distinct) {
+      call.name = "count";
+      call.filter = And({call.filter, Coerce(call.args[0], kBoolean, rules_)});
+      call.args.clear();
+    } else {
+      call.name = "unknown";
+    }
+  }
   if (counts_truths) {
     call.name = "sum";
     call.args[0] = Coerce(call.args[0], kBoolean, rules_);

@@ -184,7 +184,10 @@ Term Binder::Literal(const Node& node) const {
       std::string_view(script_.text).substr(node.begin, node.end - node.begin);
   // Where a backslash escapes, two quotes may join two texts.
   const bool has_escapes = grammar_.backslashes_escape && ContainsAny(node.text, {"\\", "'"});
-  if (has_escapes || written != QuotedText(node.text)) throw sql::NotFollowed("a text with escapes");
+  const bool is_in_double_quotes =
+      grammar_.backslashes_escape && written == '"' + node.text + '"' && !Contains(node.text, "\"");
+  if (has_escapes || (written != QuotedText(node.text) && !is_in_double_quotes))
+    throw sql::NotFollowed("a text with escapes");
   return Text(node.text);
 }
 
@@ -428,6 +431,10 @@ Term Binder::ValueOrThrow(const Node& node, Scope& scope) {
   if (kind == "neg") return Call("negate", {first()}, rules_, {"(- ", ")"});
   if (kind == "pow") return Call("power", arguments({"this", "expression"}), rules_);
   if (kind == "if") return Call("if", arguments({"this", "true", "false"}), rules_);
+  if (kind == "decodecase" && rules_.is_unfamiliar)
+    return Call(kind, arguments({"expressions"}), rules_);
+  if (kind == "dayofweek" && rules_.is_unfamiliar)
+    return Call(kind, {first()}, rules_, {"extract(dayofweek from ", ")"});
   if (kind == "floor" || kind == "ceil") return Call(kind, arguments({"this", "decimals"}), rules_);
   if (kind == "strposition" && node.children.size() == 2)
     return Call("strpos", arguments({"this", "substr"}), rules_);

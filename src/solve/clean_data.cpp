@@ -50,9 +50,10 @@ std::string CleanData::NameOf(const Type& type) const {
     return dialect_.TypeOf(Family::kText);
   if (!type.name.empty()) return type.name;
   static const std::map<Kind, Family> kFamilies = {
-      {Kind::kBoolean, Family::kBoolean}, {Kind::kInteger, Family::kInteger},
-      {Kind::kDecimal, Family::kDecimal}, {Kind::kFloat, Family::kFloat}, {Kind::kDate, Family::kDate},
-      {Kind::kTimestamp, Family::kTimestamp}, {Kind::kInstant, Family::kTimestampTz}};
+      {Kind::kBoolean, Family::kBoolean},    {Kind::kInteger, Family::kInteger},
+      {Kind::kDecimal, Family::kDecimal},    {Kind::kFloat, Family::kFloat},
+      {Kind::kDate, Family::kDate},          {Kind::kTimestamp, Family::kTimestamp},
+      {Kind::kInstant, Family::kTimestampTz}};
   if (!kFamilies.contains(type.kind)) throw CannotBeSpelled();
   return dialect_.TypeOf(kFamilies.at(type.kind));
 }
@@ -182,9 +183,7 @@ ColumnValues CleanData::ValuesOf(std::size_t table, std::size_t column) {
 std::vector<std::optional<Cells>> CleanData::Compute(const Terms& terms, const Terms& arguments,
                                                      const std::vector<Cells>& choices) {
   std::string select = "select firedamp_choice";
-  const auto cell_at = [&](std::size_t at) {
-    return dialect_.PartAt("choice", kBetweenCells, at);
-  };
+  const auto cell_at = [&](std::size_t at) { return dialect_.PartAt("choice", kBetweenCells, at); };
   std::string typed = cell_at(1) + " as firedamp_choice";
   try {
     for (const Term& term : terms) select += ", " + AsCell(SqlOf(term, arguments), term->type);

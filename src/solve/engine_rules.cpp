@@ -5,7 +5,7 @@
 namespace firedamp::solve {
 
 Rules RulesOf(const warehouse::Engine& engine, warehouse::Connection& connection,
- bool sees_collation) {
+              bool sees_collation) {
   const auto holds = [&](const std::string& condition, bool if_refused) {
     warehouse::Refusal([&] {
       if_refused = connection.QueryCount("select case when " + condition + " then 1 end") == 1;
@@ -21,7 +21,8 @@ Rules RulesOf(const warehouse::Engine& engine, warehouse::Connection& connection
   if (engine.name() != "duckdb") {
     return {.text_is_collated = sees_collation,
             .is_unfamiliar = true,
-            .is_lenient = (engine.name() == "spark" || engine.name() == "databricks") && holds("cast('x' as int) is null", false),
+            .is_lenient = (engine.name() == "spark" || engine.name() == "databricks") &&
+                          holds("cast('x' as int) is null", false),
             .dialect = &engine.dialect()};
   }
   return Rules{

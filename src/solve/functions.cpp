@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "solve/operators.hpp"
 #include "solve/values.hpp"
+#include "solve/warehouse_functions.hpp"
 
 namespace firedamp::solve {
 namespace {
@@ -240,13 +241,17 @@ Type TypeOfCall(const std::string& name, Kind listed, const Terms& args, const R
 
 Term Call(const std::string& name, Terms args, const Rules& rules, std::vector<std::string> form) {
   const std::string usual = UsualName(name, rules);
+  if (const auto standard =
+          rules.is_unfamiliar ? InStandardTerms(usual, args, rules) : std::nullopt)
+    return *standard;
   // The least whole number has no opposite.
   const bool may_wrap = rules.is_lenient && (usual == "abs" || usual == "negate") &&
                         !args.empty() && args[0]->op != Op::kLiteral;
   const bool is_known =
-      !rules.is_unfamiliar || (!may_wrap && Has(std::array{"abs", "coalesce", "if", "length", "like", "lower",
-                                             "negate", "now", "nullif", "today", "upper"},
-                                  usual));
+      !rules.is_unfamiliar ||
+      (!may_wrap && Has(std::array{"abs", "coalesce", "if", "length", "like", "lower", "negate",
+                                   "now", "nullif", "today", "upper"},
+                        usual));
   if (const auto other = is_known ? InOtherTerms(usual, args, rules) : std::nullopt) return *other;
   if (form.empty()) {
     form.assign(args.size() + 1, ", ");
@@ -271,7 +276,8 @@ Term Call(const std::string& name, Terms args, const Rules& rules, std::vector<s
 }
 
 bool IsKnownFunction(const std::string& name, const Rules& rules) {
-  return Signatures().contains(UsualName(name, rules)) || !PartNamed(name).empty();
+  return Signatures().contains(UsualName(name, rules)) || !PartNamed(name).empty() ||
+         (rules.is_unfamiliar && IsWarehouseScalar(name));
 }
 
 Nulls NullsOf(const Term& call, const Rules& rules) {

@@ -40,7 +40,8 @@ Term CastCall(const char* name, const Term& value, const Type& type, const Rules
   if (spelled.empty()) return NewUnknownCall(name, type, {value}, {"(", ")"});
   // Under the name try_cast, it may be NULL for any value.
   const bool may_vanish = rules.is_lenient && !type.Is(Kind::kText);
-  return NewCall(may_vanish ? "try_cast" : name, type, {value}, {std::string(name) + "(", " as " + spelled + ")"});
+  return NewCall(may_vanish ? "try_cast" : name, type, {value},
+                 {std::string(name) + "(", " as " + spelled + ")"});
 }
 
 Type TypeForAll(const Terms& values) {
@@ -145,8 +146,10 @@ Term Cast(const Term& value, const Type& type, const Rules& rules) {
       (own.Is(Kind::kFloat) || (type.scale >= 0 && (own.scale < 0 || own.scale > type.scale)));
   const bool is_cut = type.Is(Kind::kText) && Contains(type.name, "(");
   const bool may_overflow = rules.is_lenient && own.IsExactNumber() && type.IsExactNumber() &&
-                            own.digits >= type.digits && own.name != type.name && value->op != Op::kLiteral;
-  if (may_overflow) return NewUnknownCall("cast", type, {value}, {"cast(", " as " + type.name + ")"});
+                            own.digits >= type.digits && own.name != type.name &&
+                            value->op != Op::kLiteral;
+  if (may_overflow)
+    return NewUnknownCall("cast", type, {value}, {"cast(", " as " + type.name + ")"});
   if (is_rounded || is_cut) return CastCall("cast", value, type, rules);
   return own.IsExactNumber() && type.IsExactNumber() ? Retype(value, type)
                                                      : Coerce(value, type, rules);
@@ -220,7 +223,8 @@ Term Arithmetic(const std::string& op, const Term& a, const Term& b, const Rules
     return NewUnknownCall(op, kUnknown, {a, b}, form);
   if (rules.is_lenient) {
     const bool are_numbers = first.IsExactNumber() && second.IsExactNumber();
-    return NewUnknownCall(op, are_numbers ? Type{CommonType(first, second).kind} : kUnknown, {a, b}, form);
+    return NewUnknownCall(op, are_numbers ? Type{CommonType(first, second).kind} : kUnknown, {a, b},
+                          form);
   }
   if (first.IsNumber() && second.IsNumber()) return NumberArithmetic(op, a, b, rules);
   if ((op == "+" && second.IsMoment() && !first.IsMoment()) ||

@@ -16,7 +16,7 @@ struct Grammar {
 
   std::string name;  ///< sqlglot's name for the dialect.
   Names names = Names::kUpperCase;
-  bool backslashes_escape = false;  ///< In a string, and there may be other ways to quote one.
+  bool backslashes_escape = false;       ///< In a string, and there may be other ways to quote one.
   bool calls_name_their_column = false;  ///< `select max(a)` gives a column called max.
   bool numbers_repeated_names = false;   ///< A subquery's second `id` is called `id_1`.
   bool subqueries_are_lateral = false;

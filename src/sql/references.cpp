@@ -88,7 +88,8 @@ class ReferenceFinder {
     if (name.after_from && name.parts.size() > 1 && !tokens.empty() &&
         script_.text[tokens[0].begin] == '`' &&
         std::ranges::count(tokens[0].text, '.') + 1 == std::ssize(name.parts))
-      std::tie(name.begin, name.end, name.parts) = std::tuple(tokens[0].begin, tokens[0].end, Split(tokens[0].text, '.'));
+      std::tie(name.begin, name.end, name.parts) =
+          std::tuple(tokens[0].begin, tokens[0].end, Split(tokens[0].text, '.'));
     name.has_alias = node.Find("alias") != nullptr;
     return &found_.emplace_back(std::move(name));
   }

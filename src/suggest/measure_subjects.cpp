@@ -150,11 +150,14 @@ class SubjectSurvey {
                     .this_year = std::stoi(UtcNow())};
     warehouse::Connection& connection = replay_.replayer(worker).connection();
     subject.rows = connection.QueryCount("select count(*) from " + unit.clean.relation);
-    const faults::Table table{id,
-                              fmt::format("(select *, row_number() over ({}) as {} from {}) numbered",
-                                          replay_.engine().dialect().RowPosition().empty() ? "order by " + replay_.engine().dialect().HashOfRow(unit.clean.columns) : "",
-                                          replay::kRowNumber, unit.clean.relation),
-                              unit.clean.columns, subject.rows};
+    const faults::Table table{
+        id,
+        fmt::format("(select *, row_number() over ({}) as {} from {}) numbered",
+                    replay_.engine().dialect().RowPosition().empty()
+                        ? "order by " + replay_.engine().dialect().HashOfRow(unit.clean.columns)
+                        : "",
+                    replay::kRowNumber, unit.clean.relation),
+        unit.clean.columns, subject.rows};
     for (std::size_t at = 0; at < unit.clean.columns.size(); ++at) {
       ThrowIfInterrupted();
       const std::string& name = unit.clean.columns[at].name;

@@ -95,9 +95,10 @@ std::vector<Answer> Batcher::Send(const Batch& batch) {
     ParallelFor(shares.size(), static_cast<int>(sessions_.size()), [&](int worker, std::size_t at) {
       const Share& share = shares[at];
       const double more = kSecondsForEachQuestion * static_cast<double>(share.questions.size());
-      WithSession(worker, share.seconds > 0 ? share.seconds + more : 0, [&](Connection& connection) {
-        std::ranges::move(connection.AskAll(share.questions), &answers[share.first]);
-      });
+      WithSession(worker, share.seconds > 0 ? share.seconds + more : 0,
+                  [&](Connection& connection) {
+                    std::ranges::move(connection.AskAll(share.questions), &answers[share.first]);
+                  });
     });
   } catch (const std::exception& error) {  // Whoever is waiting must be told something.
     std::ranges::fill(answers, Answer{{}, SqlError(SqlError::Kind::kUnavailable, error.what())});

@@ -26,7 +26,8 @@ Json ClientSession::Checked(Json reply) const {
   const std::string first_line = Lower(failure.message.substr(0, failure.message.find('\n')));
   const bool scratch_is_gone =
       Contains(first_line, kScratchPrefix) &&
-      ContainsAny(first_line, {"does not exist", "not found:", "view_not_found", "schema_not_found"});
+      ContainsAny(first_line,
+                  {"does not exist", "not found:", "view_not_found", "schema_not_found"});
   throw SqlError(spec_.is_rejection(failure) && !scratch_is_gone ? SqlError::Kind::kRejected
                                                                  : SqlError::Kind::kUnavailable,
                  failure.message);
@@ -56,8 +57,8 @@ void ClientSession::ForEachRow(const std::string& sql, const std::function<void(
 }
 
 Json ClientSession::AskClient(std::string_view service, const Json& request) {
-  return Checked(
-      host_.Call("sessions.ask", {{"session", session_}, {"service", service}, {"request", request}}));
+  return Checked(host_.Call("sessions.ask",
+                            {{"session", session_}, {"service", service}, {"request", request}}));
 }
 
 void ClientSession::Cancel() {

@@ -36,7 +36,7 @@ struct Column {
   Family family = Family::kOther;
   const Dialect* dialect = nullptr;  ///< That of the engine which described it.
   bool is_collated = false;          ///< Texts that differ may be equal in it.
-  bool is_required = false;  ///< Its description says that it refuses NULL.
+  bool is_required = false;          ///< Its description says that it refuses NULL.
 
   std::string Quoted() const;
 };

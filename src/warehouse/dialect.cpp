@@ -25,8 +25,9 @@ std::vector<std::string> Dialect::PartsOf(std::string_view name) const {
       is_inside ^= name[end] == quote;
     }
     const std::string_view part = name.substr(begin, end - begin);
-    parts.push_back(part.starts_with(quote) ? ReplaceAll(part.substr(1, part.size() - 2),
-                                                         std::string(2, quote), std::string(1, quote))
+    parts.push_back(part.starts_with(quote)
+                        ? ReplaceAll(part.substr(1, part.size() - 2), std::string(2, quote),
+                                     std::string(1, quote))
                     : grammar().names == sql::Grammar::Names::kAnyCase ? std::string(part)
                                                                        : grammar().Stored(part));
   }

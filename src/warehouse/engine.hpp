@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "core/host.hpp"
+#include "core/process.hpp"
 #include "warehouse/connection.hpp"
 #include "warehouse/dialect.hpp"
-#include "core/process.hpp"
 
 namespace firedamp::warehouse {
 
@@ -47,7 +47,8 @@ class Engine {
   virtual std::pair<std::string, std::string> SearchedSchema(Connection& connection,
                                                              const Json& target) const;
 
-  /// Variables that keep the vendor's client, in dbt, from contacting what the target does not name.
+  /// Variables that keep the vendor's client, in dbt, from contacting what the target does not
+  /// name.
   virtual Environment QuietEnvironment(const Json& /*target*/) const { return {}; }
 };
 

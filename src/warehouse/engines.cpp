@@ -1,11 +1,11 @@
 #include "core/text.hpp"
+#include "warehouse/bigquery/engine.hpp"
 #include "warehouse/duckdb/engine.hpp"
 #include "warehouse/engine.hpp"
 #include "warehouse/postgres/engine.hpp"
-#include "warehouse/trino/engine.hpp"
-#include "warehouse/bigquery/engine.hpp"
 #include "warehouse/snowflake/engine.hpp"
 #include "warehouse/spark/engine.hpp"
+#include "warehouse/trino/engine.hpp"
 
 namespace firedamp::warehouse {
 
@@ -24,10 +24,13 @@ std::string DatabaseOf(const Json& target) {
   return "";
 }
 
-std::string SchemaOf(const Json& target) { return TextOf(target, "schema", TextOf(target, "dataset")); }
+std::string SchemaOf(const Json& target) {
+  return TextOf(target, "schema", TextOf(target, "dataset"));
+}
 
 const std::vector<const Engine*>& Engines() {
-  static const std::vector<const Engine*> kEngines = {&DuckDb(), &Postgres(), &Trino(), &Snowflake(), &BigQuery(), &Spark(), &Databricks()};
+  static const std::vector<const Engine*> kEngines = {
+      &DuckDb(), &Postgres(), &Trino(), &Snowflake(), &BigQuery(), &Spark(), &Databricks()};
   return kEngines;
 }
 

@@ -29,7 +29,8 @@ std::vector<std::size_t> Separators(std::string_view text, char separator) {
 
 }  // namespace
 
-std::vector<NestedSyntax::Member> NestedSyntax::ListedMembers(std::string_view type, char after_name) {
+std::vector<NestedSyntax::Member> NestedSyntax::ListedMembers(std::string_view type,
+                                                              char after_name) {
   const std::size_t open = type.find_first_of("(<") + 1;
   const std::string_view list = type.substr(open, type.size() - open - 1);
   std::vector<std::size_t> ends = Separators(list, ',');

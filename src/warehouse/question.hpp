@@ -20,7 +20,7 @@ struct Question {
   int limit = 0;                 ///< 0 is none.
   std::vector<NamedQuery> with;  ///< Each after those that it reads.
   std::size_t expanded = 0;      ///< The bytes that `with` adds, if each use is written out.
-  double seconds = 0;            ///< How long it may take when it is sent in a batch. 0 is for ever.
+  double seconds = 0;  ///< How long it may take when it is sent in a batch. 0 is for ever.
 
   std::string Sql() const;
   std::size_t Weight() const;

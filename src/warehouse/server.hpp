@@ -1,9 +1,9 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
-#include <map>
 
 #include "warehouse/engine.hpp"
 
@@ -47,12 +47,16 @@ class Server : public Engine {
   virtual std::string SchemaName(const std::string& database, const std::string& schema) const = 0;
 
   /// The names of a database's schemas.
-  virtual std::vector<std::string> Schemas(Connection& connection, const std::string& database) const;
+  virtual std::vector<std::string> Schemas(Connection& connection,
+                                           const std::string& database) const;
 
   /// The statement that makes a scratch schema, as short-lived as the engine allows.
-  virtual std::string CreateSchema(const std::string& name) const { return "create schema " + name; }
+  virtual std::string CreateSchema(const std::string& name) const {
+    return "create schema " + name;
+  }
 
-  /// What stands between a new table's name and AS. One that `lasts` must outlive its schema's rest.
+  /// What stands between a new table's name and AS. One that `lasts` must outlive its schema's
+  /// rest.
   virtual std::string TableOptions(bool /*lasts*/) const { return ""; }
 
   /// Drops a scratch schema with its contents. Throws SqlError if more than scratch would go.
@@ -94,7 +98,8 @@ class Server : public Engine {
 
   /// Takes that lock and lets it go. False if another session has it, and nullopt if there are
   /// none.
-  virtual std::optional<bool> TryLock(Connection& /*connection*/, const std::string& /*name*/) const {
+  virtual std::optional<bool> TryLock(Connection& /*connection*/,
+                                      const std::string& /*name*/) const {
     return std::nullopt;
   }
 

@@ -26,14 +26,18 @@ std::string JoinedQuestions(const Dialect& dialect, std::span<const Question> qu
   }
   std::vector<std::string> parts;
   for (const Question& question : questions) {
-    Question own{{fmt::format("{} as firedamp_question", parts.size()),
-                  (question.order.empty() ? "0" : "row_number() over (order by " + question.order + ")") +
-                      " as firedamp_place"},
-                 question.from, question.order, question.limit};
+    Question own{
+        {fmt::format("{} as firedamp_question", parts.size()),
+         (question.order.empty() ? "0" : "row_number() over (order by " + question.order + ")") +
+             " as firedamp_place"},
+        question.from,
+        question.order,
+        question.limit};
     for (std::size_t at = 0; at < width; ++at) {
       own.items.push_back(fmt::format(
           "{} as firedamp_{}",
-          dialect.Cast(at < question.items.size() ? question.items[at] : "null", Family::kText), at));
+          dialect.Cast(at < question.items.size() ? question.items[at] : "null", Family::kText),
+          at));
     }
     parts.push_back(fmt::format("select * from ({}\n) firedamp_answer", own.Sql()));
   }
@@ -52,9 +56,10 @@ std::int64_t StatementsSent() { return statements_sent; }
 
 void ServerConnection::NoteStatement(const std::string& sql) const {
   if (sql.size() > dialect_.MostStatementBytes()) {
-    throw SqlError(SqlError::Kind::kUnavailable,
-                   fmt::format("The statement has {} bytes, and the engine takes {}.",
-                               Thousands(std::ssize(sql)), Thousands(dialect_.MostStatementBytes())));
+    throw SqlError(
+        SqlError::Kind::kUnavailable,
+        fmt::format("The statement has {} bytes, and the engine takes {}.",
+                    Thousands(std::ssize(sql)), Thousands(dialect_.MostStatementBytes())));
   }
   ++statements_sent;
   if (const auto file = GetEnv("FIREDAMP_SQL_LOG")) {
@@ -72,7 +77,8 @@ std::vector<Answer> ServerConnection::AskAll(const std::vector<Question>& questi
       weight += questions[first + count].Weight();
       if (weight > most_weight_) break;
     }
-    AskTogether(std::span(questions).subspan(first, count), std::span(answers).subspan(first, count));
+    AskTogether(std::span(questions).subspan(first, count),
+                std::span(answers).subspan(first, count));
   }
   return answers;
 }
@@ -84,7 +90,8 @@ bool ServerConnection::AskTogether(std::span<const Question> questions, std::spa
     std::ranges::stable_sort(all.rows, {}, [](const Row& row) { return std::stoll(*row[1]); });
     for (const Row& row : all.rows) {
       const std::size_t at = std::stoul(*row[0]);
-      answers[at].rows.emplace_back(row.begin() + 2, row.begin() + 2 + std::ssize(questions[at].items));
+      answers[at].rows.emplace_back(row.begin() + 2,
+                                    row.begin() + 2 + std::ssize(questions[at].items));
     }
     return true;
   }
@@ -96,7 +103,8 @@ bool ServerConnection::AskTogether(std::span<const Question> questions, std::spa
   }
   const std::size_t half = questions.size() / 2;
   const bool first_passed = AskTogether(questions.first(half), answers.first(half));
-  const bool both_passed = AskTogether(questions.subspan(half), answers.subspan(half)) && first_passed;
+  const bool both_passed =
+      AskTogether(questions.subspan(half), answers.subspan(half)) && first_passed;
   // Then it was their size that the engine refused.
   if (both_passed) most_weight_ = std::min(most_weight_, WeightOf(questions) * 2 / 3);
   return both_passed;

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <span>
+
 #include "warehouse/connection.hpp"
 #include "warehouse/dialect.hpp"
-#include <span>
 
 namespace firedamp::warehouse {
 

@@ -43,7 +43,9 @@ def test_snowflake_logins(vendor, keys, expected):
 
 def test_snowflake_keys_and_refresh_tokens(vendor, tmp_path):
     (tmp_path / "key").write_text("-----BEGIN")
-    opened(snowflake, ACCOUNT | {"private_key_path": tmp_path / "key", "private_key_passphrase": 12})
+    opened(
+        snowflake, ACCOUNT | {"private_key_path": tmp_path / "key", "private_key_passphrase": 12}
+    )
     vendor.load_pem_private_key.assert_called_once_with(b"-----BEGIN", b"12")
     opened(snowflake, ACCOUNT | {"private_key": "a2V5"})
     vendor.load_der_private_key.assert_called_once_with(b"key", None)
@@ -59,14 +61,21 @@ def test_snowflake_is_quiet_and_tagged(vendor):
     assert snowflake.os.environ["SNOWFLAKE_DISABLE_PLATFORM_DETECTION"] == "true"
 
 
-FEDERATED = {"workload_pool_provider_path": "p", "token_endpoint": {"request_url": "u", "request_data": "d"}}
+FEDERATED = {
+    "workload_pool_provider_path": "p",
+    "token_endpoint": {"request_url": "u", "request_data": "d"},
+}
 
 
 @pytest.mark.parametrize(
     ("method", "keys", "maker"),
     [
         ("oauth-secrets", {"token": "t"}, lambda google: google.Credentials),
-        ("service-account", {"keyfile": "f"}, lambda google: google.Credentials.from_service_account_file),
+        (
+            "service-account",
+            {"keyfile": "f"},
+            lambda google: google.Credentials.from_service_account_file,
+        ),
         (
             "service-account-json",
             {"keyfile_json": {"private_key": "k"}},
@@ -116,6 +125,8 @@ def test_sparks_methods(vendor):
     opened(spark, {"method": "http", "host": "h", "token": "t", "cluster": "c"})
     vendor.THttpClient.assert_called_once_with("https://h:443/sql/protocolv1/o/0/c")
     opened(spark, {"method": "odbc", "host": "h", "token": "t", "endpoint": "e", "driver": "d"})
-    assert {"PWD=t", "HTTPPath=/sql/1.0/endpoints/e"} <= set(vendor.connect.call_args.args[0].split(";"))
+    assert {"PWD=t", "HTTPPath=/sql/1.0/endpoints/e"} <= set(
+        vendor.connect.call_args.args[0].split(";")
+    )
     with pytest.raises(HostError, match="thrift, http or odbc"):
         opened(spark, {"method": "session"})

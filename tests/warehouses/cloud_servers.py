@@ -17,10 +17,13 @@ class CloudServer(Server):
     """`sql` takes DuckDB's spelling, as the shared tests are written in it. `run` takes its own."""
 
     types = {"uuid": "varchar"}  # noqa: RUF012
+    lacking_specimens = ("token",)  # It has no such type.
 
     def __init__(self):
         if [name for _, name in socket.if_nameindex() if is_up(name)] != ["lo"]:
-            raise RuntimeError(f"Run this with `make test-{self.name}`, which cuts off the network.")
+            raise RuntimeError(
+                f"Run this with `make test-{self.name}`, which cuts off the network."
+            )
         super().__init__()
         self.prefix = Path(os.environ["CLOUD_PREFIX"]) / self.name
 
@@ -91,6 +94,11 @@ class Spark(CloudServer):
             cursor.execute(statement)
             return [list(row) for row in cursor.fetchall()] if cursor.description else []
 
+    def tables(self):
+        return [
+            row[:2] for schema in self.schemas() for row in self.run(f"show tables in {schema}")
+        ]
+
     def files_of(self, table):
         schema, name = table.split(".")
         return list((self.folder / "spark-warehouse" / f"{schema}.db" / name).rglob("*.parquet"))
@@ -145,7 +153,10 @@ class BigQuery(CloudServer):
         # The emulator needs an extension that DuckDB would download, so a package brings it.
         [extension] = self.prefix.glob("lib/python*/site-packages/duckdb_extension_spatial/*/*/*")
         install = f"import duckdb; duckdb.sql(\"install '{extension}'\")"
-        self.spawn(["env", f"HOME={self.folder}", self.prefix / "bin/python", "-c", install], signal.SIGKILL)
+        self.spawn(
+            ["env", f"HOME={self.folder}", self.prefix / "bin/python", "-c", install],
+            signal.SIGKILL,
+        )
         self.processes.pop()[0].wait()
 
     def start(self):
@@ -165,6 +176,12 @@ class BigQuery(CloudServer):
     def run(self, statement):
         with self.client() as client:
             return [list(row) for row in client.query(statement).result()]
+
+    def tables(self):
+        with self.client() as client:
+            return [
+                table.full_table_id for name in self.schemas() for table in client.list_tables(name)
+            ]
 
     def schemas(self):
         with self.client() as client:

@@ -152,6 +152,8 @@ def create_specimens(warehouse):
     types = {name: kind for name, (kind, _) in SPECIMENS.items()}
     create_table(warehouse, "lab.written", types, rows)
     nested = 'case when flag then array["values", 1] end'
+    if warehouse.name == "snowflake":  # Its emulator has no ARRAY, but a VARIANT can hold a list.
+        nested = f"cast({nested} as json)"
     warehouse.sql(f"create table lab.specimens as select *, {nested} as nested from lab.written")
     warehouse.sql("create table lab.vacant as select * from lab.specimens where false")
     for name in VIEWS_OF_SPECIMENS:

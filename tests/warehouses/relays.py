@@ -40,7 +40,9 @@ def http_relay(port, answer):
                 return reply.status, json.loads(reply.read() or "null")
 
             is_packed = self.headers.get("Content-Encoding") == "gzip" and sent
-            reply = answer(self.path, (gzip.decompress(sent) if is_packed else sent).decode(), forward)
+            reply = answer(
+                self.path, (gzip.decompress(sent) if is_packed else sent).decode(), forward
+            )
             if reply is None:
                 return
             body = json.dumps(reply[1]).encode()

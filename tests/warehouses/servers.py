@@ -87,6 +87,9 @@ class Server:
     def await_port(self):
         self.await_success(lambda: socket.create_connection((LOOPBACK, self.port)).close(), OSError)
 
+    def tables(self):
+        return self.sql("select table_schema, table_name from information_schema.tables")
+
     def run(self, statement):
         """In the engine's own spelling."""
         return self.sql(statement)

@@ -19,19 +19,25 @@ def readings(first, last, factor=1):
 
 
 def check(root, day, *arguments):
-    result, sent = stall.logged(root, "check", root, "--json", "--as-of", f"2026-03-{day}T06:00", *arguments)
-    return result, [sql for sql in sent if "is_whole" in sql]
+    result, sent = stall.logged(
+        root, "check", root, "--json", "--as-of", f"2026-03-{day}T06:00", *arguments
+    )
+    return result, [sql for sql in sent if sql.startswith("select col,\n")]
 
 
 @pytest.mark.parametrize("layout", ["parquet", "delta"])
 def test_only_what_changed_is_scanned_and_a_rewrite_is_still_found(spark, tmp_path, layout):
     spark.run("drop schema if exists meters cascade")
     spark.run("create schema meters")
-    spark.run(f"create table meters.readings using {layout} partitioned by (read_on) as {readings(0, DAYS - 1)}")
+    spark.run(
+        f"create table meters.readings using {layout} partitioned by (read_on) as {readings(0, DAYS - 1)}"
+    )
     root = write_project(tmp_path, spark, "meters", SOURCES)
     dbt(root, "parse")
     plan = check(root, 12, "--dry-run")[0].json["nodes"][0]["cost"]
-    assert plan["estimated_bytes"] > sum(file.stat().st_size for file in spark.files_of("meters.readings"))
+    assert plan["estimated_bytes"] > sum(
+        file.stat().st_size for file in spark.files_of("meters.readings")
+    )
 
     refused, scans = check(root, 12, "--max-bytes", "1KB")
     assert (refused.code, scans) == (2, []) and "nothing was scanned" in refused.err
@@ -40,26 +46,36 @@ def test_only_what_changed_is_scanned_and_a_rewrite_is_still_found(spark, tmp_pa
 
     again, scans = check(root, 12, "--max-bytes", "1KB")
     assert (again.code, again.json["signals"], scans) == (0, [], [])
-    assert again.json["nodes"][0]["cost"]["unchanged"] and again.json["nodes"][0]["rows"] == DAYS * 40
+    assert (
+        again.json["nodes"][0]["cost"]["unchanged"] and again.json["nodes"][0]["rows"] == DAYS * 40
+    )
 
     spark.run(f"insert into meters.readings {readings(DAYS, DAYS)}")
     grown, scans = check(root, 13)
     assert (grown.code, grown.json["signals"]) == (0, []) and "2026-02-12" in scans[0]
 
     old_day = "partition (read_on = date '2026-01-20')"
-    spark.run(f"insert overwrite meters.readings {old_day} select id, volume from ({readings(19, 19, 100)})")
+    spark.run(
+        f"insert overwrite meters.readings {old_day} select id, volume from ({readings(19, 19, 100)})"
+    )
     rewritten, scans = check(root, 13)
-    assert [(each["columns"], each["since"]) for each in rewritten.json["incidents"]] == [(["volume"], "2026-01-20")]
+    assert [(each["columns"], each["since"]) for each in rewritten.json["incidents"]] == [
+        (["volume"], "2026-01-20")
+    ]
     assert "2026-01-19" in scans[0]
 
     # A table that is skipped keeps its incident, and can still be late.
     later, scans = check(root, 20)
-    assert scans == [] and {"mean_value", "freshness"} <= {each["metric"] for each in later.json["signals"]}
+    assert scans == [] and {"mean_value", "freshness"} <= {
+        each["metric"] for each in later.json["signals"]
+    }
     assert len(check(root, 20, "--scan-all")[1]) == 1
 
 
 def test_a_budget_of_seconds_stops_the_queries(postgres, tmp_path):
-    postgres.sql("create schema meters; create view meters.readings as select 1 as id from pg_sleep(3600)")
+    postgres.sql(
+        "create schema meters; create view meters.readings as select 1 as id from pg_sleep(3600)"
+    )
     root = write_project(tmp_path, postgres, "meters", SOURCES)
     dbt(root, "parse")
     result = firedamp("check", root, "--max-seconds", "0.5")
@@ -85,7 +101,9 @@ def test_bigquerys_metadata_and_estimates_are_heeded(bigquery, tmp_path):
         if "/tables/" in path:
             reply |= table
         if "statistics" in reply:
-            reply["statistics"].setdefault("query", {}).update(totalBytesProcessed="7000", totalBytesBilled="10485760")
+            reply["statistics"].setdefault("query", {}).update(
+                totalBytesProcessed="7000", totalBytesBilled="10485760"
+            )
         if '"query"' in body:
             jobs.append(body)
         return status, reply

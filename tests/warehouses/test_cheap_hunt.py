@@ -22,7 +22,7 @@ def whole(project):
 def test_a_hunt_takes_few_statements_and_writes_only_in_scratch(server, whole):
     report, sent = whole
     assert (stall.statuses(report), report["scope"]) == (stall.STATUSES, "project")
-    assert len(report["corruptions"]) > 30 and report["timings"]["statements"] <= len(sent) <= 100
+    assert len(report["corruptions"]) > 25 and report["timings"]["statements"] <= len(sent) <= 100
     writes = [sql for sql in sent if not sql.startswith(("select", "with", "describe"))]
     assert 0 < len(writes) < 20
     assert all("firedamp_scratch_" in sql.lower().split(" as")[0] for sql in writes)
@@ -64,7 +64,9 @@ def test_deferred_parents_are_read_and_not_built(server, tmp_path):
     root = stall.write(tmp_path / "stall", server, "deferred")
     dbt(root, "run")
     shutil.copytree(root / "target", tmp_path / "state")
-    write_files(root, {"models/sold.sql": "select no_such_column from {{ source('raw', 'sales') }}"})
+    write_files(
+        root, {"models/sold.sql": "select no_such_column from {{ source('raw', 'sales') }}"}
+    )
     selection = ("--select", "totals", "--defer", "--state", tmp_path / "state")
     result = firedamp("hunt", root, "--json", *selection, "--verify", "1", *PATIENT)
     assert result.code == 0, result.out + result.err

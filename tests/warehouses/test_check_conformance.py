@@ -35,10 +35,10 @@ def measurements(root, warehouse):
             "from measurements join nodes using (node) left join columns using (col)"
         )
         return {
-            (row["of_node"], row["of_column"], row["bucket"], metric): value
+            (row["of_node"], (row["of_column"] or "").lower(), row["bucket"], metric): value
             for row in rows
             for metric, value in dict(row).items()
-            if metric not in ("node", "col", "fingerprint", "pairing")
+            if metric not in ("node", "col", "fingerprint", "pairing", "of_column")
         }
 
 
@@ -52,9 +52,15 @@ def agree(a, b):
     return math.isclose(a, b, rel_tol=1e-11) if both_real else a == b
 
 
+@pytest.mark.short("snowflake", "bigquery")
 def test_a_server_gives_the_numbers_that_streaming_does(server, streamed, tmp_path):
     pushed_down = measurements(tmp_path, server)
     assert len(streamed) > 5000
+    lacking = getattr(server, "lacking_specimens", ())
+    streamed, pushed_down = (
+        {key: value for key, value in numbers.items() if key[1] not in lacking}
+        for numbers in (streamed, pushed_down)
+    )
     assert pushed_down.keys() == streamed.keys()
     assert [key for key in streamed if not agree(pushed_down[key], streamed[key])] == []
 
@@ -93,7 +99,10 @@ def taxi(warehouse, tmp_path_factory):
 
 
 def roots(result):
-    return [(each["root"], each["columns"], each["cause"]) for each in result.json["incidents"]]
+    return [
+        (each["root"], [name.lower() for name in each["columns"]], each["cause"])
+        for each in result.json["incidents"]
+    ]
 
 
 def lately(bad, good):
@@ -127,7 +136,7 @@ def test_a_dry_run_prints_sql_that_the_engine_runs(taxi, tmp_path):
     result = taxi.check(tmp_path, "--dry-run", "--lookback-days", "3")
     statements = [query["sql"] for query in result.json["queries"]]
     assert statements and all("2026-01-28" in sql for sql in statements)
-    assert taxi.warehouse.sql(statements[0])
+    assert taxi.warehouse.run(statements[0])
 
 
 def test_an_edited_model_is_the_root_though_dbt_left_no_sql(taxi, tmp_path):

@@ -87,7 +87,9 @@ def test_a_lost_connection_is_cannot_tell_and_clean_removes_what_is_left(cloud, 
 
 def test_a_query_that_is_cut_once_is_sent_again(cloud, by_way_of):
     cuts = []
-    with cutting_relay(cloud, lambda sent: "is_whole" in sent and not cuts and not cuts.append(1)) as port:
+    with cutting_relay(
+        cloud, lambda sent: "is_whole" in sent and not cuts and not cuts.append(1)
+    ) as port:
         result = firedamp("profile", *by_way_of(port), "--threads", "1")
     assert (result.code, cuts) == (0, [1]), result.out
 
@@ -104,7 +106,12 @@ DENIALS = {
     ),
     "bigquery": (
         403,
-        {"error": {"errors": [{"reason": "accessDenied", "message": "Access Denied: Table"}], "message": "Access Denied: Table"}},
+        {
+            "error": {
+                "errors": [{"reason": "accessDenied", "message": "Access Denied: Table"}],
+                "message": "Access Denied: Table",
+            }
+        },
     ),
 }
 
@@ -139,10 +146,14 @@ def test_an_interrupt_cancels_the_query(cloud, tmp_path):
     cloud.run("create schema slow")
     asleep = "reflect('java.lang.Thread', 'sleep', id + 3600000)"
     cloud.run(f"create view slow.naps as select {asleep} as nap from range(0, 2, 1, 2)")
-    root = write_project(tmp_path, cloud, "slow", {"models/a.yml": "sources: [{name: slow, tables: [{name: naps}]}]"})
+    root = write_project(
+        tmp_path, cloud, "slow", {"models/a.yml": "sources: [{name: slow, tables: [{name: naps}]}]"}
+    )
     dbt(root, "parse")
     log = write_files(root, {".log": ""}) / ".log"
-    with subprocess.Popen([*FIREDAMP, "profile", root], env=os.environ | {"FIREDAMP_SQL_LOG": str(log)}) as run:
+    with subprocess.Popen(
+        [*FIREDAMP, "profile", root], env=os.environ | {"FIREDAMP_SQL_LOG": str(log)}
+    ) as run:
         wait_until(lambda: "is_whole" in log.read_text(), "the query")
         run.send_signal(signal.SIGINT)
     # Its two tasks would hold both of the server's cores.
@@ -162,11 +173,17 @@ def test_mutants_get_the_verdicts_that_they_get_on_duckdb(project, reference, tm
 
 def test_diff_tells_a_bug_from_a_refactor(cloud, tmp_path):
     root = bakery.committed(stall.write(tmp_path, cloud, "edited"))
-    for name, old, new in (("sold", "coalesce(sales.kilos, 0)", "coalesce(sales.kilos + 0, 0)"), ("totals", "sum(", "max(")):
+    for name, old, new in (
+        ("sold", "coalesce(sales.kilos, 0)", "coalesce(sales.kilos + 0, 0)"),
+        ("totals", "sum(", "max("),
+    ):
         model = root / "models" / f"{name}.sql"
         model.write_text(model.read_text().replace(old, new))
     result = firedamp("diff", root, "--base", "HEAD", "--json")
-    changes = [(each["model"], each["root"], [name.lower() for name in each["columns"]]) for each in result.json["changes"]]
+    changes = [
+        (each["model"], each["root"], [name.lower() for name in each["columns"]])
+        for each in result.json["changes"]
+    ]
     assert (result.code, changes) == (1, [("totals", True, ["kilos"])])
     assert scratch_schemas(cloud) == []
 
@@ -180,4 +197,6 @@ def test_a_test_that_only_a_failed_cast_can_fire_is_not_called_dead(spark, tmp_p
     lenient = {"server_side_parameters": {"set:hiveconf:spark.sql.ansi.enabled": "false"}}
     for target, status in (({}, "dead"), (lenient, "alive")):
         root = write_project(tmp_path / status, spark, "lenient", files, **target)
-        assert [test["status"] for test in firedamp("hunt", root, "--json", *PATIENT).json["tests"]] == [status]
+        assert [
+            test["status"] for test in firedamp("hunt", root, "--json", *PATIENT).json["tests"]
+        ] == [status]

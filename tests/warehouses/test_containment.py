@@ -53,7 +53,7 @@ USERS_TABLES = ["kept.orders", "kept.strays", "kept.in_yaml", "landing.people", 
 
 
 def contents(server):
-    names = server.sql("select table_schema, table_name from information_schema.tables")
+    names = server.tables()
     rows = {name: sorted(server.sql(f"select * from {name}")) for name in USERS_TABLES}
     return sorted(names), rows, server.sql("select * from kept.audit")
 
@@ -63,9 +63,12 @@ def unruly(server, tmp_path_factory):
     for name in USERS_TABLES:
         create_table(server, name, {"id": "integer"}, [(7,), (8,)])
     create_table(server, "kept.audit", {"what": "varchar"}, [("as it was",)])
-    root = write_project(tmp_path_factory.mktemp("unruly"), server, "shop", UNRULY)
+    files = dict(UNRULY)
+    if server.name == "spark":  # Only Delta and its like can take a snapshot.
+        files["dbt_project.yml"] += "snapshots: {+file_format: delta}"
+    root = write_project(tmp_path_factory.mktemp("unruly"), server, "shop", files)
     before = contents(server)
-    elsewhere = "archive" if server.name == "trino" else server.database
+    elsewhere = "archive" if server.name == "trino" else server.database or "null"
     options = ["--vars", f"elsewhere: {elsewhere}", "--catalogue", "classic", "--verify", "2"]
     result = firedamp("hunt", root, "--json", "--threads", "1", *options, *PATIENT)
     return result, before

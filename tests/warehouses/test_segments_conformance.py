@@ -1,5 +1,7 @@
 """Every engine names the same segment, and finds the same fields."""
 
+import json
+
 import pytest
 from harness import dbt, firedamp
 from living_shop import FILES, day, draws, found, orders, segment, when
@@ -18,6 +20,9 @@ def nested(engine, weight):
             "duckdb": {"price": "{'net': c}", "doc": f"cast({text} as json)"},
             "postgres": {"price": "cast(row(c) as living.price)", "doc": f"cast({text} as jsonb)"},
             "trino": {"price": "cast(row(c) as row(net bigint))", "doc": f"json_parse({text})"},
+            "spark": {"price": "{'net': c}", "doc": f"parse_json({text})"},
+            "snowflake": {"price": "{'net': c}", "doc": f"parse_json({text})"},
+            "bigquery": {"price": "{'net': c}", "doc": f"parse_json({text})"},
         }[engine],
     }
 
@@ -42,7 +47,7 @@ def checked(warehouse, tmp_path_factory):
             dbt(root, "parse")
         result = firedamp("check", root, "--json", "--as-of", f"{day(days)}T06:00")
     assert result.code == 1, result.out + result.err
-    return root, result.json
+    return root, json.loads(result.out.lower()) if warehouse.name == "snowflake" else result.json
 
 
 def test_the_segment_and_the_fields_are_named(checked, warehouse):
@@ -53,12 +58,12 @@ def test_the_segment_and_the_fields_are_named(checked, warehouse):
     ]
     (query,) = [each["query"] for each in report["incidents"] if each["segment"]]
     count = "select count(*) from living.draws where day_number = 30 and a < 40"
-    assert warehouse.sql(f"select count(*) from ({query}) offending") == warehouse.sql(count)
+    assert warehouse.run(f"select count(*) from ({query}) offending") == warehouse.sql(count)
 
 
 def test_each_type_of_field_is_read(checked):
     columns = firedamp("history", checked[0], "--model", "orders", "--json").json["columns"]
-    fields = {each["column"]: each for each in columns}
+    fields = {each["column"].lower(): each for each in columns}
     assert fields["price.net"]["max_value"] == 999
     assert fields["items.length"]["values"] == {"2": 15500}
     for column, rows in (("doc", 15500), ("payload", 15499)):

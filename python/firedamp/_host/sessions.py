@@ -22,8 +22,11 @@ class _Session:
         self.client = client
         self.rows: Iterator[Sequence[Any]] = iter(())
         self.thread = ThreadPoolExecutor(1)
+        self.loss: dict[str, Any] | None = None
 
     def reply(self, work: Callable[[], Any]) -> dict[str, Any]:
+        if self.loss:  # The client has tried again already, and each table would wait as long.
+            return self.loss
         future = self.thread.submit(work)
         cancelled_at = 0.0
         while wait([future], timeout=0.1).not_done:
@@ -38,7 +41,10 @@ class _Session:
         except HostError:
             raise
         except Exception as error:  # A client lets its transport's errors through.
-            return {"failure": {"message": str(error) or repr(error)} | self.client.explain(error)}
+            failure = {"message": str(error) or repr(error)} | self.client.explain(error)
+            if failure.get("is_lost") and not self.client.is_cancelled:
+                self.loss = {"failure": failure}
+            return {"failure": failure}
 
 
 _numbers = count()

@@ -73,10 +73,13 @@ class BigQueryDialect : public ServerDialect {
     std::vector<std::string> fields;
     for (const std::string& each : expressions)
       fields.push_back(fmt::format("{} as f{}", each, fields.size()));
-    return fmt::format("(farm_fingerprint(to_json_string(struct({}))) & {})", Join(fields, ", "), INT64_MAX);
+    return fmt::format("(farm_fingerprint(to_json_string(struct({}))) & {})", Join(fields, ", "),
+                       INT64_MAX);
   }
 
-  std::string HashOfRow(const Columns& columns) const override { return Hash(QuotedNames(columns)); }
+  std::string HashOfRow(const Columns& columns) const override {
+    return Hash(QuotedNames(columns));
+  }
 
   std::string Text(const Column& column) const override {
     const std::string name = Quote(column.name);
@@ -108,7 +111,8 @@ class BigQueryDialect : public ServerDialect {
 
   std::string WallClock(const Column& column, const std::string& zone) const override {
     const std::string name = Quote(column.name);
-    if (column.family == Family::kTimestampTz) return fmt::format("datetime({}, {})", name, Literal(zone));
+    if (column.family == Family::kTimestampTz)
+      return fmt::format("datetime({}, {})", name, Literal(zone));
     if (HasDate(column.family)) return Cast(name, Family::kTimestamp);
     return fmt::format("safe_cast({} as datetime)", IsoMinute(Text(column)));
   }

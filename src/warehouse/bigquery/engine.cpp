@@ -1,8 +1,8 @@
 #include "warehouse/bigquery/engine.hpp"
 
+#include "warehouse/bigquery/dialect.hpp"
 #include "warehouse/client_session.hpp"
 #include "warehouse/refusal.hpp"
-#include "warehouse/bigquery/dialect.hpp"
 
 namespace firedamp::warehouse {
 namespace {
@@ -29,7 +29,8 @@ std::string TypeOfField(const Json& field) {
 
 // The resource of the tables API, which costs nothing. Null if the name is not a table's.
 Json TableResource(Connection& connection, const std::string& relation) {
-  if (relation.starts_with('(') || ContainsAny(Lower(relation), {"*", "information_schema"})) return {};
+  if (relation.starts_with('(') || ContainsAny(Lower(relation), {"*", "information_schema"}))
+    return {};
   return connection.AskClient("table", {{"name", Join(kBigQuerySql.PartsOf(relation), ".")}});
 }
 
@@ -73,10 +74,12 @@ class BigQueryEngine : public Server {
     const Json& by_time = Member(table, "timePartitioning");
     if (!IsTrue(table, "requirePartitionFilter") && !IsTrue(by_time, "requirePartitionFilter"))
       return relation + " firedamp_table";
-    const std::string field = TextOf(by_time.is_null() ? Member(table, "rangePartitioning") : by_time, "field");
-    return fmt::format("(select * from {0} firedamp_table where {1} >= {2} or {1} is null) firedamp_table",
-                       relation, field.empty() ? "_PARTITIONTIME" : kBigQuerySql.Quote(field),
-                       by_time.is_null() ? std::to_string(INT64_MIN) : "'0001-01-01'");
+    const std::string field =
+        TextOf(by_time.is_null() ? Member(table, "rangePartitioning") : by_time, "field");
+    return fmt::format(
+        "(select * from {0} firedamp_table where {1} >= {2} or {1} is null) firedamp_table",
+        relation, field.empty() ? "_PARTITIONTIME" : kBigQuerySql.Quote(field),
+        by_time.is_null() ? std::to_string(INT64_MIN) : "'0001-01-01'");
   }
 
   std::pair<std::string, std::string> SearchedSchema(Connection& connection,
@@ -89,7 +92,8 @@ class BigQueryEngine : public Server {
   }
 
   // INFORMATION_SCHEMA lists only the datasets of one region.
-  std::vector<std::string> Schemas(Connection& connection, const std::string& database) const override {
+  std::vector<std::string> Schemas(Connection& connection,
+                                   const std::string& database) const override {
     return Strings(connection.AskClient("datasets", {{"project", database}}));
   }
 
@@ -105,7 +109,8 @@ class BigQueryEngine : public Server {
     return lasts ? " options (expiration_timestamp = timestamp '2200-01-01 00:00:00+00')" : "";
   }
 
-  // Rows in the streaming buffer do not move the time, and whatever has no size may as well be read.
+  // Rows in the streaming buffer do not move the time, and whatever has no size may as well be
+  // read.
   TableVersion VersionOf(Connection& connection, const std::string& relation, const Column* day,
                          const std::string& known) const override {
     const Json table = TableResource(connection, relation);
@@ -115,35 +120,40 @@ class BigQueryEngine : public Server {
     TableVersion version{fmt::format("{} {} {}", TextOf(table, "lastModifiedTime"),
                                      TextOf(table, "numRows"), TextOf(table, "numBytes"))};
     const Json& by_time = Member(table, "timePartitioning");
-    if (version.stamp == known || day == nullptr || Lower(TextOf(by_time, "field")) != Lower(day->name) ||
+    if (version.stamp == known || day == nullptr ||
+        Lower(TextOf(by_time, "field")) != Lower(day->name) ||
         !Has(std::array{"DAY", "HOUR"}, TextOf(by_time, "type")))
       return version;
     const Json& name = Member(table, "tableReference");
-    for (const Row& row : connection.Query(fmt::format(
-             "select partition_id, unix_millis(last_modified_time), total_rows from "
-             "{}.INFORMATION_SCHEMA.PARTITIONS where table_name = {} order by 1",
-             SchemaName(TextOf(name, "projectId"), TextOf(name, "datasetId")),
-             kBigQuerySql.Literal(TextOf(name, "tableId"))))) {
+    for (const Row& row : connection.Query(
+             fmt::format("select partition_id, unix_millis(last_modified_time), total_rows from "
+                         "{}.INFORMATION_SCHEMA.PARTITIONS where table_name = {} order by 1",
+                         SchemaName(TextOf(name, "projectId"), TextOf(name, "datasetId")),
+                         kBigQuerySql.Literal(TextOf(name, "tableId"))))) {
       const std::string id = row[0].value_or("__NULL__");
       if (id == "__NULL__") continue;  // Rows without a day are always read.
       // __UNPARTITIONED__ holds days outside the range, which may be the earliest.
       const std::string date = id.starts_with('_') ? "0001-01-01"
-                               : fmt::format("{}-{}-{}", id.substr(0, 4), id.substr(4, 2), id.substr(6, 2));
+                                                   : fmt::format("{}-{}-{}", id.substr(0, 4),
+                                                                 id.substr(4, 2), id.substr(6, 2));
       version.days[date] += fmt::format("{} {} ", row[1].value_or(""), row[2].value_or(""));
     }
     return version;
   }
 
-  std::optional<std::int64_t> BytesToScan(Connection& connection, const std::string& sql) const override {
-    const std::string bytes = TextOf(connection.AskClient("dry_run", {{"sql", sql}}), "totalBytesProcessed");
+  std::optional<std::int64_t> BytesToScan(Connection& connection,
+                                          const std::string& sql) const override {
+    const std::string bytes =
+        TextOf(connection.AskClient("dry_run", {{"sql", sql}}), "totalBytesProcessed");
     return bytes.empty() ? std::nullopt : std::optional(std::stoll(bytes));
   }
 
   bool IsOutage(std::string_view message) const override {
-    return ContainsAny(message, {"Access Denied", "Permission", "Quota exceeded", "Exceeded rate limits",
-                                 "Resources exceeded", "exceeded limit for bytes billed", "timed out",
-                                 "Job execution was cancelled", "internal error", "Max retries exceeded",
-                                 "Connection aborted", "Unable to generate access token", "Timeout of"});
+    return ContainsAny(message,
+                       {"Access Denied", "Permission", "Quota exceeded", "Exceeded rate limits",
+                        "Resources exceeded", "exceeded limit for bytes billed", "timed out",
+                        "Job execution was cancelled", "internal error", "Max retries exceeded",
+                        "Connection aborted", "Unable to generate access token", "Timeout of"});
   }
 };
 

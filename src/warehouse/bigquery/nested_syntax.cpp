@@ -13,7 +13,9 @@ class BigQueryNesting : public NestedSyntax {
 
   bool IsList(std::string_view type) const override { return type.starts_with("ARRAY<"); }
 
-  std::string LengthOf(const std::string& list) const override { return "array_length(" + list + ")"; }
+  std::string LengthOf(const std::string& list) const override {
+    return "array_length(" + list + ")";
+  }
 
   bool HasKeys(std::string_view type) const override { return type == "JSON"; }
 
@@ -40,7 +42,8 @@ class BigQueryNesting : public NestedSyntax {
       case JsonType::kList:
         return LengthOf("json_query_array(" + arguments + ")");
       default:
-        return fmt::format("case when starts_with({}, '\"') then json_value({}) end", text, arguments);
+        return fmt::format("case when starts_with({}, '\"') then json_value({}) end", text,
+                           arguments);
     }
   }
 };

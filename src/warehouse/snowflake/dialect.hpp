@@ -26,7 +26,8 @@ class SnowflakeDialect : public ServerDialect {
     const std::string head = lower.substr(0, lower.find('('));
     const auto is = [&](std::initializer_list<const char*> names) { return Has(names, head); };
     if (is({"number", "decimal", "numeric", "dec"}))
-      return "decimal" + (head == lower ? "(38,0)" : ReplaceAll(lower.substr(head.size()), " ", ""));
+      return "decimal" +
+             (head == lower ? "(38,0)" : ReplaceAll(lower.substr(head.size()), " ", ""));
     if (is({"int", "integer", "bigint", "smallint", "tinyint", "byteint"})) return "decimal(38,0)";
     if (is({"float", "float4", "float8", "real", "double"})) return "double";
     if (is({"string", "text", "char", "character"})) return "varchar" + lower.substr(head.size());
@@ -37,7 +38,8 @@ class SnowflakeDialect : public ServerDialect {
 
   Family FamilyOf(std::string_view type) const override {
     const Family family = Dialect::FamilyOf(type);
-    return family == Family::kDecimal && StandardType(type).ends_with(",0)") ? Family::kInteger : family;
+    return family == Family::kDecimal && StandardType(type).ends_with(",0)") ? Family::kInteger
+                                                                             : family;
   }
 
   std::string TypeOf(Family family) const override {
@@ -98,7 +100,8 @@ class SnowflakeDialect : public ServerDialect {
   std::string PartsAsRows(std::string_view text, std::string_view separator,
                           std::string_view name) const override {
     return fmt::format(
-        "(select cast(part.value as varchar) as {} from table(flatten(input => split({}, {}))) part) "
+        "(select cast(part.value as varchar) as {} from table(flatten(input => split({}, {}))) "
+        "part) "
         "firedamp_parts",
         name, Literal(text), Literal(separator));
   }
@@ -113,7 +116,10 @@ class SnowflakeDialect : public ServerDialect {
     if (column.family == Family::kTimestampTz)
       return Cast(fmt::format("convert_timezone({}, {})", Literal(zone), name), Family::kTimestamp);
     if (HasDate(column.family)) return Cast(name, Family::kTimestamp);
-    return fmt::format("case when try_to_date(substr({0}, 1, 10)) is not null then try_cast({0} as timestamp_ntz) end", IsoMinute(Text(column)));
+    return fmt::format(
+        "case when try_to_date(substr({0}, 1, 10)) is not null then try_cast({0} as timestamp_ntz) "
+        "end",
+        IsoMinute(Text(column)));
   }
 
   std::string Seconds(const std::string& value, Family family) const override {

@@ -9,7 +9,8 @@ namespace {
 
 bool IsSnowflakeRejection(const ClientFailure& failure) {
   // Codes from 90000 are about the session and its warehouse, but for a subquery of many rows.
-  const bool is_of_session = failure.code.size() == 5 && failure.code.starts_with("90") && failure.code != "90150";
+  const bool is_of_session =
+      failure.code.size() == 5 && failure.code.starts_with("90") && failure.code != "90150";
   return Has(std::array{"02", "0A", "21", "22", "23", "42", "P0"}, failure.state.substr(0, 2)) &&
          failure.state != "42501" && !is_of_session;
 }
@@ -56,7 +57,8 @@ class SnowflakeEngine : public Server {
   }
 
   std::vector<std::string> Databases(Connection& connection) const override {
-    std::vector<std::string> names = {connection.Query("select current_database()")[0][0].value_or("")};
+    std::vector<std::string> names = {
+        connection.Query("select current_database()")[0][0].value_or("")};
     for (const Row& row : connection.Query("show terse databases")) {
       if (*row[1] != names[0]) names.push_back(*row[1]);
     }
@@ -65,7 +67,8 @@ class SnowflakeEngine : public Server {
 
   // dbt leaves a database's name as the user wrote it, with or without quotes.
   std::string SchemaName(const std::string& database, const std::string& schema) const override {
-    return kSnowflakeSql.Quote(kSnowflakeSql.PartsOf(database).at(0)) + "." + kSnowflakeSql.Quote(schema);
+    return kSnowflakeSql.Quote(kSnowflakeSql.PartsOf(database).at(0)) + "." +
+           kSnowflakeSql.Quote(schema);
   }
 
   // Neither Time Travel nor Fail-safe then keeps what a hunt drops.
@@ -84,23 +87,27 @@ class SnowflakeEngine : public Server {
                "select date_part(epoch_millisecond, last_altered), row_count, bytes from "
                "{}.information_schema.tables where table_schema = {} and table_name = {} and "
                "table_type = 'BASE TABLE' and is_hybrid = 'NO' and bytes > 0",
-               kSnowflakeSql.Quote(parts[0]), kSnowflakeSql.Literal(parts[1]), kSnowflakeSql.Literal(parts[2]))))
+               kSnowflakeSql.Quote(parts[0]), kSnowflakeSql.Literal(parts[1]),
+               kSnowflakeSql.Literal(parts[2]))))
         version.stamp = fmt::format("{} {} {}", *row[0], row[1].value_or(""), *row[2]);
     });
     return version;
   }
 
-  std::optional<std::int64_t> BytesToScan(Connection& connection, const std::string& sql) const override {
+  std::optional<std::int64_t> BytesToScan(Connection& connection,
+                                          const std::string& sql) const override {
     Json plan;
-    Refusal([&] { plan = ParseJson(*connection.Query("explain using json " + sql).at(0).at(0), "a plan"); });
+    Refusal([&] {
+      plan = ParseJson(*connection.Query("explain using json " + sql).at(0).at(0), "a plan");
+    });
     const Json& bytes = Member(Member(plan, "GlobalStats"), "bytesAssigned");
     return bytes.is_number() ? std::optional(bytes.get<std::int64_t>()) : std::nullopt;
   }
 
   bool IsOutage(std::string_view message) const override {
     return ContainsAny(message, {"not authorized", "Insufficient privileges", "(42501)", "(57014)",
-                                 "(57P03)", "(08001)", "(08003)", "(08006)", "(XX000)", "250001", "250003",
-                                 "resource monitor", "Authentication token has expired",
+                                 "(57P03)", "(08001)", "(08003)", "(08006)", "(XX000)", "250001",
+                                 "250003", "resource monitor", "Authentication token has expired",
                                  "Failed to connect", "Failed to execute request"});
   }
 };

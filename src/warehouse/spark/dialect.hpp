@@ -12,14 +12,16 @@ namespace firedamp::warehouse {
 /// Databricks shares it.
 class SparkDialect : public ServerDialect {
  public:
-  explicit SparkDialect(std::string name)
-      : grammar_{.name = std::move(name),
-                 .names = sql::Grammar::Names::kAnyCase,
-                 .backslashes_escape = true,
-                 .row_returning = {"explode", "explode_outer", "posexplode", "posexplode_outer",
-                                   "inline", "inline_outer", "stack", "json_tuple"}} {}
-
-  const sql::Grammar& grammar() const override { return grammar_; }
+  // As "spark", sqlglot would take every CAST for a TRY_CAST.
+  const sql::Grammar& grammar() const override {
+    static const sql::Grammar kGrammar{
+        .name = "databricks",
+        .names = sql::Grammar::Names::kAnyCase,
+        .backslashes_escape = true,
+        .row_returning = {"explode", "explode_outer", "posexplode", "posexplode_outer", "inline",
+                          "inline_outer", "stack", "json_tuple"}};
+    return kGrammar;
+  }
 
   const NestedSyntax& nested() const override;
 
@@ -35,9 +37,8 @@ class SparkDialect : public ServerDialect {
   // A TIMESTAMP is an instant.
   std::string StandardType(std::string_view type) const override {
     static const std::map<std::string, std::string> kNames = {
-        {"int", "integer"},           {"long", "bigint"},
-        {"string", "varchar"},        {"decimal", "decimal(10,0)"},
-        {"timestamp", "timestamptz"}, {"timestamp_ntz", "timestamp"}};
+        {"int", "integer"},           {"long", "bigint"},           {"string", "varchar"},
+        {"decimal", "decimal(10,0)"}, {"timestamp", "timestamptz"}, {"timestamp_ntz", "timestamp"}};
     std::string lower = Lower(type);
     return kNames.contains(lower) ? kNames.at(lower) : lower;
   }
@@ -52,7 +53,8 @@ class SparkDialect : public ServerDialect {
   // xxhash64 passes over a NULL, so two rows could swap one unseen.
   std::string Hash(const std::vector<std::string>& expressions) const override {
     std::vector<std::string> parts;
-    for (const std::string& each : expressions) parts.push_back(fmt::format("isnull({0}), {0}", each));
+    for (const std::string& each : expressions)
+      parts.push_back(fmt::format("isnull({0}), {0}", each));
     return fmt::format("(xxhash64({}) & {})", Join(parts, ", "), INT64_MAX);
   }
 
@@ -100,12 +102,8 @@ class SparkDialect : public ServerDialect {
   }
 
   std::size_t MostStatementBytes() const override { return 16'000'000; }
-
- private:
-  sql::Grammar grammar_;
 };
 
-inline const SparkDialect kSparkSql{"spark"};
-inline const SparkDialect kDatabricksSql{"databricks"};
+inline const SparkDialect kSparkSql{};
 
 }  // namespace firedamp::warehouse

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <regex>
 
+#include "core/hash.hpp"
 #include "warehouse/client_session.hpp"
 #include "warehouse/refusal.hpp"
 #include "warehouse/spark/dialect.hpp"
-#include "core/hash.hpp"
 
 namespace firedamp::warehouse {
 namespace {
@@ -19,7 +19,8 @@ bool IsSparkDenial(std::string_view message) {
 // Spark has given an SQLSTATE since 3.4.
 bool IsSparkRejection(const ClientFailure& failure) {
   const std::size_t told = failure.message.find("SQLSTATE: ");
-  const std::string state = told == std::string::npos ? failure.state : failure.message.substr(told + 10, 5);
+  const std::string state =
+      told == std::string::npos ? failure.state : failure.message.substr(told + 10, 5);
   return !IsSparkDenial(failure.message) && state != "42501" &&
          (Has(std::array{"0A", "21", "22", "23", "42", "P0"}, state.substr(0, 2)) ||
           ContainsAny(failure.message, {"sql.AnalysisException", "parser.ParseException"}));
@@ -35,7 +36,8 @@ class SparkEngine : public Server {
   std::unique_ptr<Connection> Connect(Host& host, const Json& target,
                                       const ConnectOptions& options) const override {
     return std::make_unique<ClientSession>(
-        host, ClientSpec{name(), name() == "spark" ? "Spark" : "Databricks", dialect(), IsSparkRejection},
+        host,
+        ClientSpec{name(), name() == "spark" ? "Spark" : "Databricks", dialect(), IsSparkRejection},
         target, options.read_only);
   }
 
@@ -56,8 +58,10 @@ class SparkEngine : public Server {
 
   std::vector<std::string> Databases(Connection& /*connection*/) const override { return {""}; }
 
-  std::vector<std::string> Schemas(Connection& connection, const std::string& database) const override {
-    return FirstValues(connection, "show schemas" + (database.empty() ? "" : " in " + dialect().Quote(database)));
+  std::vector<std::string> Schemas(Connection& connection,
+                                   const std::string& database) const override {
+    return FirstValues(
+        connection, "show schemas" + (database.empty() ? "" : " in " + dialect().Quote(database)));
   }
 
   std::string SchemaName(const std::string& database, const std::string& schema) const override {
@@ -78,8 +82,8 @@ class SparkEngine : public Server {
                                    : "cast(null as string)";
       for (const Row& row : connection.Query(fmt::format(
                "select {}, count(*), cast({} as string) from {} group by 1 order by 1", date,
-               dialect().SumOfHashes(dialect().Hash(
-                   {"_metadata.file_path", "_metadata.file_size", "_metadata.file_modification_time"})),
+               dialect().SumOfHashes(dialect().Hash({"_metadata.file_path", "_metadata.file_size",
+                                                     "_metadata.file_modification_time"})),
                relation))) {
         const std::string stamp = fmt::format("{} {} ", *row[1], *row[2]);
         if (row[0]) version.days[*row[0]] = stamp;
@@ -90,10 +94,12 @@ class SparkEngine : public Server {
   }
 
   // The sizes of the relations in the plan, after partitions are pruned.
-  std::optional<std::int64_t> BytesToScan(Connection& connection, const std::string& sql) const override {
+  std::optional<std::int64_t> BytesToScan(Connection& connection,
+                                          const std::string& sql) const override {
     static const std::regex kSize(R"(sizeInBytes=([0-9.]+) ([KMGTPE]?)i?B)");
     double bytes = 0;
-    for (const std::string& line : Split(*connection.Query("explain cost " + sql).at(0).at(0), '\n')) {
+    for (const std::string& line :
+         Split(*connection.Query("explain cost " + sql).at(0).at(0), '\n')) {
       const std::size_t word = line.find_first_not_of(" :+-");
       const std::size_t statistics = line.rfind("Statistics(");
       if (word == std::string::npos || statistics == std::string::npos ||
@@ -101,8 +107,15 @@ class SparkEngine : public Server {
         continue;
       const std::string tail = line.substr(statistics);
       std::smatch size;
-      // Spark says 8 EiB where it does not know.
-      if (!std::regex_search(tail, size, kSize) || size[2] == "E") return std::nullopt;
+      if (!std::regex_search(tail, size, kSize)) return std::nullopt;
+      // Spark says 8 EiB where it has not listed the files, as for all of a table's partitions.
+      if (size[2] == "E") {
+        const std::size_t name = line.find(' ', word) + 1;
+        const auto listed = SizeOfFiles(connection, line.substr(name, line.find('[', name) - name));
+        if (!listed) return std::nullopt;
+        bytes += static_cast<double>(*listed);
+        continue;
+      }
       bytes += std::stod(size[1]) *
                std::pow(1024, size[2] == "" ? 0 : std::string_view("KMGTP").find(size.str(2)) + 1);
     }
@@ -112,9 +125,10 @@ class SparkEngine : public Server {
   bool IsOutage(std::string_view message) const override {
     return IsSparkDenial(message) ||
            ContainsAny(message, {"failed to connect", "Failed to connect", "Could not connect",
-                                 "TSocket read 0 bytes", "Broken pipe", "Connection lost", "Connection reset",
-                                 "Error during request to server", "OutOfMemoryError", "ExecutorLostFailure",
-                                 "FAILED_READ_FILE", "Query exceeded timeout", "CANCELED"});
+                                 "TSocket read 0 bytes", "Broken pipe", "Connection lost",
+                                 "Connection reset", "Error during request to server",
+                                 "OutOfMemoryError", "ExecutorLostFailure", "FAILED_READ_FILE",
+                                 "Query exceeded timeout", "CANCELED"});
   }
 
  protected:
@@ -125,8 +139,22 @@ class SparkEngine : public Server {
   }
 
  private:
+  static std::optional<std::int64_t> SizeOfFiles(Connection& connection, const std::string& table) {
+    std::vector<std::string> parts = Split(table, '.');
+    for (std::string& part : parts) part = kSparkSql.Quote(part);
+    std::optional<std::int64_t> bytes;
+    Refusal([&] {
+      bytes =
+          connection.QueryCount(fmt::format("select sum(file_size) from (select distinct "
+                                            "_metadata.file_path, _metadata.file_size from {})",
+                                            Join(parts, ".")));
+    });
+    return bytes;
+  }
+
   // DESCRIBE lists the partition columns a second time, under a heading.
-  static bool IsPartitionedBy(Connection& connection, const std::string& relation, const Column& day) {
+  static bool IsPartitionedBy(Connection& connection, const std::string& relation,
+                              const Column& day) {
     const std::vector<std::string> lines = FirstValues(connection, "describe table " + relation);
     const auto heading = std::ranges::find(lines, "# Partition Information");
     return day.family == Family::kDate && std::find(heading, lines.end(), day.name) != lines.end();
@@ -136,7 +164,6 @@ class SparkEngine : public Server {
 class DatabricksEngine : public SparkEngine {
  public:
   std::string name() const override { return "databricks"; }
-  const ServerDialect& dialect() const override { return kDatabricksSql; }
 
   Json Tagged(Json target, const std::string& /*tag*/) const override {
     target["connection_parameters"]["enable_telemetry"] = false;

@@ -41,8 +41,9 @@ class SparkNesting : public NestedSyntax {
         opening += "struct<" + kSparkSql.Quote(key) + ":";
         path += "." + kSparkSql.Quote(key);
       }
-      return fmt::format("from_json({}, {}){}", parsed,
-                         kSparkSql.Literal(opening + type + std::string(places[at].keys.size(), '>')), path);
+      return fmt::format(
+          "from_json({}, {}){}", parsed,
+          kSparkSql.Literal(opening + type + std::string(places[at].keys.size(), '>')), path);
     };
     switch (places[at].type) {
       case JsonType::kNumber:

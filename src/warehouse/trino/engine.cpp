@@ -1,8 +1,8 @@
 #include "warehouse/trino/engine.hpp"
 
 #include "core/text.hpp"
-#include "warehouse/trino/dialect.hpp"
 #include "warehouse/client_session.hpp"
+#include "warehouse/trino/dialect.hpp"
 
 namespace firedamp::warehouse {
 namespace {
@@ -14,7 +14,8 @@ constexpr std::array kTrinoOutages = {
     "TRANSACTION_CONFLICT", "UNKNOWN_TRANSACTION", "ADMINISTRATIVELY_PREEMPTED"};
 
 bool IsTrinoRejection(const ClientFailure& failure) {
-  const bool scratch_is_gone = Contains(failure.message, kScratchPrefix) && Contains(failure.message, "not found");
+  const bool scratch_is_gone =
+      Contains(failure.message, kScratchPrefix) && Contains(failure.message, "not found");
   return failure.state == "USER_ERROR" && !Has(kTrinoOutages, failure.code) && !scratch_is_gone;
 }
 

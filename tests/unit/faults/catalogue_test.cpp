@@ -96,7 +96,7 @@ TEST(FullCatalogue, CanStillDamageAnEmptyTable) {
 
 TEST(Values, StayWithinTheType) {
   const auto near = [](const char* type, double number) {
-    return AsNearAs({"c", type, warehouse::kDuckDbSql.FamilyOf(type)}, number);
+    return AsNearAs(warehouse::kDuckDbSql.ColumnOf("c", type), number);
   };
   EXPECT_EQ(near("BIGINT", 999999999), "999999999");
   EXPECT_EQ(near("TINYINT", 999999999), "127");

@@ -9,7 +9,8 @@ Seconds MomentAt(const char* text) { return ParseMoment(text).value_or(Moment())
 
 class Rescan : public testing::Test {
  protected:
-  const warehouse::TableVersion was_{"a", {{"2026-01-01", "a"}, {"2026-02-01", "a"}, {"2026-06-30", "a"}}};
+  const warehouse::TableVersion was_{
+      "a", {{"2026-01-01", "a"}, {"2026-02-01", "a"}, {"2026-06-30", "a"}}};
   warehouse::TableVersion now_{"b", was_.days};
   Plan plan_{.layout = {.day_column = "day"}, .as_of = MomentAt("2026-07-01")};
 };

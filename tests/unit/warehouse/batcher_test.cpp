@@ -24,7 +24,8 @@ class SevenRows : public ServerConnection {
     ++statements_;
     int questions = 0;
     while (Contains(sql, fmt::format(" {} as firedamp_question", questions))) ++questions;
-    if (Contains(sql, "broken") || questions > most_) throw SqlError(SqlError::Kind::kRejected, "No.");
+    if (Contains(sql, "broken") || questions > most_)
+      throw SqlError(SqlError::Kind::kRejected, "No.");
     if (questions == 0) visit({"7"});
     for (int at = 0; at < questions; ++at) visit({std::to_string(at), "0", "7"});
   }
@@ -46,7 +47,8 @@ TEST(Batches, OneFailureSpoilsNoOtherAnswer) {
   std::vector<Question> questions = CountsOfTables(32);
   questions[5].from = "broken";
   const std::vector<Answer> answers = SevenRows(statements).AskAll(questions);
-  for (std::size_t at = 0; at < answers.size(); ++at) EXPECT_EQ(answers[at].error.has_value(), at == 5);
+  for (std::size_t at = 0; at < answers.size(); ++at)
+    EXPECT_EQ(answers[at].error.has_value(), at == 5);
   EXPECT_EQ(answers[31].Count(), 7);
   EXPECT_EQ(statements, 11);
 }

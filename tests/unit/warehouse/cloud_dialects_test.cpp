@@ -25,7 +25,8 @@ TEST(CloudDialects, OneNameMeansOtherTypes) {
 
 TEST(CloudDialects, NamesAreStoredAsTheEngineFoldsThem) {
   EXPECT_THAT(kSnowflakeSql.PartsOf(R"(db."a.b"."it""s")"), ElementsAre("DB", "a.b", "it\"s"));
-  EXPECT_THAT(kBigQuerySql.PartsOf("`my-project`.Sales.`T`"), ElementsAre("my-project", "Sales", "T"));
+  EXPECT_THAT(kBigQuerySql.PartsOf("`my-project`.Sales.`T`"),
+              ElementsAre("my-project", "Sales", "T"));
 }
 
 TEST(CloudDialects, TextStaysText) {

@@ -36,7 +36,7 @@ class Client(ABC):
 
     @abstractmethod
     def explain(self, error: Exception) -> dict[str, Any]:
-        """Whichever of `message`, `state` and `code` the error holds."""
+        """Whichever of `message`, `state` and `code` the error holds, and if the line `is_lost`."""
 
     def close(self) -> None:
         self.connection.close()

@@ -117,7 +117,9 @@ class Session(Client):
         return self.connection.get_table(reference, retry=self.retry).to_api_repr()
 
     def datasets(self, project: str) -> list[str]:
-        return [each.dataset_id for each in self.connection.list_datasets(project, retry=self.retry)]
+        return [
+            each.dataset_id for each in self.connection.list_datasets(project, retry=self.retry)
+        ]
 
     def cancel(self) -> None:
         self.job.cancel(retry=None)
@@ -125,4 +127,4 @@ class Session(Client):
     def explain(self, error: Exception) -> dict[str, Any]:
         for detail in getattr(error, "errors", None) or []:
             return {"code": detail.get("reason"), "message": detail.get("message", str(error))}
-        return {}
+        return {"is_lost": isinstance(error, OSError | _google("api_core.exceptions").RetryError)}

@@ -52,4 +52,5 @@ class Session(Client):
         self.cursor.cancel()
 
     def explain(self, error: Exception) -> dict[str, Any]:
-        return {"message": str(getattr(error, "message", error)).split("\n\tat ")[0]}
+        message = str(getattr(error, "message", error)).split("\n\tat ")[0]
+        return {"message": message, "is_lost": type(error).__name__ == "RequestError"}

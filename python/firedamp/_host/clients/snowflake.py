@@ -82,4 +82,6 @@ class Session(Client):
         self.connection.close(retry=False)
 
     def explain(self, error: Exception) -> dict[str, Any]:
-        return {"state": getattr(error, "sqlstate", None), "code": getattr(error, "errno", None)}
+        state = getattr(error, "sqlstate", None)
+        is_lost = state is None or state.startswith("08")
+        return {"state": state, "code": getattr(error, "errno", None), "is_lost": is_lost}

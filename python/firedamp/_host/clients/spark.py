@@ -12,6 +12,10 @@ from firedamp._host.clients import TAG, Client, Rows, rows_of
 from firedamp._host.environment import require
 
 
+def _is_lost(error: Exception) -> bool:
+    return isinstance(error, ConnectionError | EOFError) or "TTransport" in type(error).__name__
+
+
 class Session(Client):
     cursor: Any = None
 
@@ -109,7 +113,11 @@ class Session(Client):
             if self.is_cancelled:
                 self.cursor.cancel()
                 raise InterruptedError
-            if status.operationState in (states.ERROR_STATE, states.CANCELED_STATE, states.CLOSED_STATE):
+            if status.operationState in (
+                states.ERROR_STATE,
+                states.CANCELED_STATE,
+                states.CLOSED_STATE,
+            ):
                 raise RuntimeError(status.errorMessage or "The server cancelled the query.")
             if status.operationState == states.TIMEDOUT_STATE:
                 raise RuntimeError("The query passed the server's time limit.")
@@ -119,8 +127,7 @@ class Session(Client):
         try:
             self._execute(tagged)
         except Exception as error:
-            is_lost = isinstance(error, ConnectionError | EOFError) or "Transport" in repr(error)
-            if not is_lost or not sql.startswith(("select", "with", "describe")):
+            if not _is_lost(error) or not sql.startswith(("select", "with", "describe")):
                 raise
             with suppress(Exception):
                 self.connection.close()
@@ -135,4 +142,5 @@ class Session(Client):
     def explain(self, error: Exception) -> dict[str, Any]:
         status = getattr(error.args[0], "status", None) if error.args else None
         message = getattr(status, "errorMessage", None) or str(error) or repr(error)
-        return {"message": message.split("\n\tat ")[0].split("Error running query: ")[-1]}
+        message = message.split("\n\tat ")[0].split("Error running query: ")[-1]
+        return {"message": message, "is_lost": _is_lost(error)}
