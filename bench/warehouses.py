@@ -50,7 +50,8 @@ def profile(spark, root, rows):
     spark.run(
         f"""create table trips.trips using parquet as select id,
         date_add(date '2026-01-01', cast(id * 365 / {rows} as int)) as started_on,
-        pmod(hash(id), 4000) / 100 as distance, cast(pmod(hash(id, 1), 9000) / 100 as decimal(8, 2)) as fare,
+        pmod(hash(id), 4000) / 100 as distance,
+        cast(pmod(hash(id, 1), 9000) / 100 as decimal(8, 2)) as fare,
         elt(1 + pmod(hash(id, 2), 3), 'card', 'cash', 'app') as payment from range({rows})"""
     )
     write_project(

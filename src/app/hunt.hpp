@@ -23,8 +23,8 @@ struct SandboxOptions {
   bool fresh = false;
   std::optional<double> timeout_seconds;
   std::string memory_limit;
-  std::optional<std::int64_t>
-      sample_rows;  ///< 0 takes every row, and nullopt leaves it to the engine.
+  std::optional<std::int64_t> sample_rows =
+      0;  ///< 0 takes every row, and nullopt leaves it to the engine.
   bool local = false;
   double most_hours = 2;
   bool with_unit_tests = false;

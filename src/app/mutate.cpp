@@ -86,6 +86,15 @@ Outcome Mutate(Session& session, const HuntOptions& options) {
   mutate::Run run = mutate::RunMutants(setup.replay, setup.cache, session.progress(), plan, how);
   run.report.shielded =
       mutate::FindShieldedTests(setup.replay, setup.cache, session.progress(), plan, how);
+  if (std::ranges::any_of(setup.replay.pipeline().nodes,
+                          [](const auto& unit) { return unit.sample.is_sampled; })) {
+    if (scope == "project") scope = "sample";
+    session.progress().Warn(
+        "The mutants ran on a sample, so one that only rare rows would expose may have survived. "
+        "--sample-rows all uses every row.");
+  }
+  for (const std::string& note : setup.replay.sandbox().containment().Notes())
+    session.progress().Warn(note);
   run.report.scope = how.shards > 1 ? "shard" : scope;
   setup.cache.Tidy();
   if (how.shards > 1) {

@@ -38,7 +38,6 @@ Action DefineDiff(CLI::App& parser) {
   parser.add_flag("--defer")
       ->description("Accepted for slim CI; both versions are built with their own parents")
       ->group("Project");
-  arguments->diff.sandbox.sample_rows = 0;
   parser.add_option("--base", arguments->diff.base,
                     "The git revision to compare the working tree with");
   parser

@@ -30,6 +30,7 @@ void AddSandboxOptions(CLI::App& parser, app::SandboxOptions& options) {
 }
 
 void AddSampleOption(CLI::App& parser, app::SandboxOptions& options) {
+  options.sample_rows.reset();
   parser
       .add_option("--sample-rows", options.sample_rows,
                   "Use about this many rows of each large table, and the rows that they join "

@@ -32,6 +32,7 @@ std::string EffectInWords(const mutate::Mutant& mutant) {
 std::string ScoreInWords(const mutate::Report& report) {
   static const std::map<std::string, const char*> kScopes = {
       {"selection", " in the selected models"},
+      {"sample", " on a sample of the rows"},
       {"changed", " on the changed lines"},
       {"limit", " before --limit stopped the run"},
       {"shard", " in this shard"}};

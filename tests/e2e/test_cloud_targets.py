@@ -97,6 +97,19 @@ def test_bigquery_takes_ambient_credentials_when_it_is_told_to(vendor):
     assert vendor.Client.call_args.args[0] == "ambient"
 
 
+@pytest.mark.parametrize(("reason", "jobs"), [("rateLimitExceeded", 3), ("invalidQuery", 1)])
+def test_bigquery_sends_a_job_again_only_if_it_may_then_pass(vendor, monkeypatch, reason, jobs):
+    monkeypatch.setattr(bigquery.time, "sleep", lambda _: None)
+    session = bigquery.Session({"method": "oauth-secrets", "project": "p", "retries": 2}, True)
+    session.open()
+    result = vendor.Client.return_value.query.return_value.result
+    result.side_effect = RuntimeError()
+    result.side_effect.errors = [{"reason": reason}]
+    with pytest.raises(RuntimeError):
+        session.run("select 1")
+    assert result.call_count == jobs
+
+
 WORKSPACE = {"host": "h", "http_path": "/p", "connection_parameters": {"enable_telemetry": True}}
 
 

@@ -42,6 +42,19 @@ def catchers(mutant):
     ]
 
 
+def test_mutants_on_a_sample_say_so(tmp_path):
+    rows = "id\n" + "".join(f"{number}\n" for number in range(40))
+    files = {
+        "seeds/ids.csv": rows,
+        "models/few.sql": "select id from {{ ref('ids') }} where id > 3",
+    }
+    write_project(tmp_path, files)
+    result = firedamp("mutate", tmp_path, "--sample-rows", "10", "--json")
+    assert result.json["scope"] == "sample" and "ran on a sample" in result.err
+    result = firedamp("mutate", tmp_path, "--sample-rows", "all", "--json")
+    assert result.json["scope"] == "project" and "sample" not in result.err
+
+
 def test_a_mutant_is_an_edit_of_the_users_own_line(report):
     mutant = only(report, "stg_orders", "drop_coalesce")
     assert (mutant["file"], mutant["line"]) == ("models/stg_orders.sql", 1)

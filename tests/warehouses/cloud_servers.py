@@ -148,6 +148,7 @@ class Snowflake(CloudServer):
 class BigQuery(CloudServer):
     name = "bigquery"
     database = "emulated-project"
+    types = CloudServer.types | {"decimal(30, 4)": "bigdecimal"}
 
     def configure(self):
         # The emulator needs an extension that DuckDB would download, so a package brings it.

@@ -29,9 +29,8 @@ def check(root, day, *arguments):
 def test_only_what_changed_is_scanned_and_a_rewrite_is_still_found(spark, tmp_path, layout):
     spark.run("drop schema if exists meters cascade")
     spark.run("create schema meters")
-    spark.run(
-        f"create table meters.readings using {layout} partitioned by (read_on) as {readings(0, DAYS - 1)}"
-    )
+    table = f"meters.readings using {layout} partitioned by (read_on)"
+    spark.run(f"create table {table} as {readings(0, DAYS - 1)}")
     root = write_project(tmp_path, spark, "meters", SOURCES)
     dbt(root, "parse")
     plan = check(root, 12, "--dry-run")[0].json["nodes"][0]["cost"]
@@ -55,9 +54,8 @@ def test_only_what_changed_is_scanned_and_a_rewrite_is_still_found(spark, tmp_pa
     assert (grown.code, grown.json["signals"]) == (0, []) and "2026-02-12" in scans[0]
 
     old_day = "partition (read_on = date '2026-01-20')"
-    spark.run(
-        f"insert overwrite meters.readings {old_day} select id, volume from ({readings(19, 19, 100)})"
-    )
+    in_other_units = f"select id, volume from ({readings(19, 19, 100)})"
+    spark.run(f"insert overwrite meters.readings {old_day} {in_other_units}")
     rewritten, scans = check(root, 13)
     assert [(each["columns"], each["since"]) for each in rewritten.json["incidents"]] == [
         (["volume"], "2026-01-20")
@@ -89,9 +87,10 @@ def test_bigquerys_metadata_and_estimates_are_heeded(bigquery, tmp_path):
     """The emulator gives every size as 0, so a relay fills them in."""
     bigquery.run("create schema meters")
     bigquery.run(
-        "create table meters.readings partition by read_on options (require_partition_filter = true) "
-        "as select id, date_add(date '2026-03-01', interval div(id, 40) day) as read_on "
-        "from unnest(generate_array(0, 439)) as id"
+        "create table meters.readings partition by read_on "
+        "options (require_partition_filter = true) "
+        "as select id, date_add(date '2026-02-20', interval div(id, 40) day) as read_on "
+        "from unnest(generate_array(0, 799)) as id"
     )
     table = {"numBytes": "7000"}
     jobs = []

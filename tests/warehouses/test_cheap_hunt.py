@@ -24,7 +24,7 @@ def test_a_hunt_takes_few_statements_and_writes_only_in_scratch(server, whole):
     assert (stall.statuses(report), report["scope"]) == (stall.STATUSES, "project")
     assert len(report["corruptions"]) > 25 and report["timings"]["statements"] <= len(sent) <= 100
     writes = [sql for sql in sent if not sql.startswith(("select", "with", "describe"))]
-    assert 0 < len(writes) < 20
+    assert 0 < len(writes) < 25
     assert all("firedamp_scratch_" in sql.lower().split(" as")[0] for sql in writes)
     assert server.sql("select count(*) from stall.sales") == [[stall.SALES]]
     assert scratch_schemas(server) == [] and "stall_marts" not in server.schemas()

@@ -52,7 +52,7 @@ def agree(a, b):
     return math.isclose(a, b, rel_tol=1e-11) if both_real else a == b
 
 
-@pytest.mark.short("snowflake", "bigquery")
+@pytest.mark.short("snowflake")
 def test_a_server_gives_the_numbers_that_streaming_does(server, streamed, tmp_path):
     pushed_down = measurements(tmp_path, server)
     assert len(streamed) > 5000

@@ -188,10 +188,21 @@ def test_diff_tells_a_bug_from_a_refactor(cloud, tmp_path):
     assert scratch_schemas(cloud) == []
 
 
+def test_a_model_that_queries_while_it_compiles_is_replayed(cloud, tmp_path):
+    root = stall.write(tmp_path, cloud, "asking")
+    totals = """
+        {% set query %}select count(distinct id) >= 0 as is_fine from {{ ref('sold') }}{% endset %}
+        select label, {{ run_query(query)[0][0] if execute }} as is_fine from {{ ref('sold') }}
+        """
+    write_files(root, {"models/totals.sql": totals})
+    result = firedamp("hunt", root, "--json", "--limit", "2", *PATIENT)
+    assert [each["through_dbt"] for each in result.json["corruptions"]] == [False, False]
+
+
 def test_a_test_that_only_a_failed_cast_can_fire_is_not_called_dead(spark, tmp_path):
     create_table(spark, "lenient.codes", {"code": "varchar"}, [("1",), ("2",)])
     files = {
-        "models/numbers.sql": "select cast(code as int) as n from lenient.codes where code is not null",
+        "models/numbers.sql": "select cast(nvl(code, '0') as int) as n from lenient.codes",
         "models/a.yml": "models: [{name: numbers, columns: [{name: n, data_tests: [not_null]}]}]",
     }
     lenient = {"server_side_parameters": {"set:hiveconf:spark.sql.ansi.enabled": "false"}}

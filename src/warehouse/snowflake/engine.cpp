@@ -39,9 +39,14 @@ class SnowflakeEngine : public Server {
   }
 
   Columns Describe(Connection& connection, const std::string& relation) const override {
-    if (relation.starts_with('('))
-      throw SqlError(SqlError::Kind::kRejected, "Snowflake describes only what has a name.");
     Columns columns;
+    // Of a subquery only the names are needed.
+    if (relation.starts_with('(')) {
+      for (const std::string& name :
+           Strings(connection.AskClient("column_names", {{"sql", "select * from " + relation}})))
+        columns.push_back(kSnowflakeSql.ColumnOf(name, "VARIANT"));
+      return columns;
+    }
     for (const Row& row : connection.Query("describe table " + relation)) {
       const std::size_t collation = row[1]->find(" COLLATE ");
       columns.push_back(kSnowflakeSql.ColumnOf(*row[0], row[1]->substr(0, collation)));
@@ -59,6 +64,7 @@ class SnowflakeEngine : public Server {
   std::vector<std::string> Databases(Connection& connection) const override {
     std::vector<std::string> names = {
         connection.Query("select current_database()")[0][0].value_or("")};
+    if (names[0].empty()) Fail("The profile's role cannot use its database. Grant it USAGE there.");
     for (const Row& row : connection.Query("show terse databases")) {
       if (*row[1] != names[0]) names.push_back(*row[1]);
     }

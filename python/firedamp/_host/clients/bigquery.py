@@ -1,6 +1,7 @@
 """BigQuery, through the client that dbt-bigquery installs."""
 
 import json
+import time
 from base64 import b64decode
 from concurrent.futures import CancelledError
 from types import ModuleType, SimpleNamespace
@@ -15,6 +16,14 @@ _SCOPES = [
     f"https://www.googleapis.com/auth/{name}" for name in ("bigquery", "cloud-platform", "drive")
 ]
 _SECONDS_OF_RETRIES = 120
+_TRANSIENT = (
+    "rateLimitExceeded",
+    "jobRateLimitExceeded",
+    "backendError",
+    "jobBackendError",
+    "internalError",
+    "jobInternalError",
+)
 
 
 def _google(module: str) -> ModuleType:
@@ -73,7 +82,6 @@ class Session(Client):
         credentials = self.credentials()
         patience = self.target.get("job_retry_deadline_seconds", _SECONDS_OF_RETRIES)
         self.retry = self.api.DEFAULT_RETRY.with_deadline(float(patience))
-        self.job_retry = self.api.retry.DEFAULT_JOB_RETRY.with_deadline(float(patience))
         self.connection = self.api.Client(
             self.target.get("execution_project") or self.project(),
             credentials,
@@ -96,14 +104,26 @@ class Session(Client):
         limit = self.given("timeout_seconds", "job_execution_timeout_seconds")
         for seconds in limit.values():
             config.job_timeout_ms = int(seconds) * 1000
-        return self.connection.query(sql, config, retry=self.retry, job_retry=self.job_retry)
+        # With any job_retry, the client would call a server that is down for 40 minutes.
+        return self.connection.query(sql, config, retry=self.retry, job_retry=None)
 
     def run(self, sql: str) -> Rows:
+        """A job that fails has changed nothing, so it is safe to send again."""
+        for attempt in range(int(self.target.get("job_retries", self.target.get("retries", 3)))):
+            try:
+                return self._run_once(sql)
+            except Exception as error:
+                if self.explain(error).get("code") not in _TRANSIENT or self.is_cancelled:
+                    raise
+            time.sleep(2**attempt)
+        return self._run_once(sql)
+
+    def _run_once(self, sql: str) -> Rows:
         self.job = self._start(sql)
         if self.is_cancelled:
             self.cancel()
             raise CancelledError
-        rows = self.job.result(page_size=PAGE_ROWS, retry=self.retry, job_retry=self.job_retry)
+        rows = self.job.result(page_size=PAGE_ROWS, retry=self.retry, job_retry=None)
         self.bytes_billed = (self.bytes_billed or 0) + (self.job.total_bytes_billed or 0)
         return (row.values() for row in rows)
 

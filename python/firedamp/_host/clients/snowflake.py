@@ -74,6 +74,9 @@ class Session(Client):
         # The query history drops a comment at the start, and a profile may have a tag of its own.
         return rows_of(self.connection.cursor().execute(f"{sql}\n/* {TAG} */"))
 
+    def column_names(self, sql: str) -> list[str]:
+        return [column.name for column in self.connection.cursor().describe(sql)]
+
     def cancel(self) -> None:
         session = self.connection.session_id
         self.connection.cursor().execute(f"select system$cancel_all_queries({session})")
