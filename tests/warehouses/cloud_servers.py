@@ -17,7 +17,7 @@ class CloudServer(Server):
     """`sql` takes DuckDB's spelling, as the shared tests are written in it. `run` takes its own."""
 
     types = {"uuid": "varchar"}  # noqa: RUF012
-    lacking_specimens = ("token",)  # It has no such type.
+    lacking_specimens = frozenset(["token"])  # It has no such type.
 
     def __init__(self):
         if [name for _, name in socket.if_nameindex() if is_up(name)] != ["lo"]:
@@ -114,6 +114,8 @@ class Spark(CloudServer):
 class Snowflake(CloudServer):
     name = "snowflake"
     database = "analytics"
+    # Only a value shows that a VARIANT holds lists.
+    lacking_specimens = CloudServer.lacking_specimens | {("vacant", "nested.length")}
 
     def start(self):
         self.spawn([self.prefix / "bin" / "fakesnow", "-s", "-p", self.port], signal.SIGKILL)

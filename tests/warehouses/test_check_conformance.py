@@ -56,9 +56,9 @@ def agree(a, b):
 def test_a_server_gives_the_numbers_that_streaming_does(server, streamed, tmp_path):
     pushed_down = measurements(tmp_path, server)
     assert len(streamed) > 5000
-    lacking = getattr(server, "lacking_specimens", ())
+    lacking = getattr(server, "lacking_specimens", set())
     streamed, pushed_down = (
-        {key: value for key, value in numbers.items() if key[1] not in lacking}
+        {key: value for key, value in numbers.items() if not {key[1], key[:2]} & lacking}
         for numbers in (streamed, pushed_down)
     )
     assert pushed_down.keys() == streamed.keys()

@@ -14,7 +14,7 @@ def nested(engine, weight):
     text = f"""'{{"parcel": {{"weight": ' || cast({weight} as varchar) || '}}, "gift": true,
         "note": "it''s \\"' || cast(c % 2 as varchar) || '\\"", "tags": [1, 2]}}'"""
     return {
-        "payload": when("n = 7", "'{\"cut short'", text),
+        "payload": when("n = 7", "null" if engine == "bigquery" else "'{\"cut short'", text),
         "items": "array[c, d]",
         **{
             "duckdb": {"price": "{'net': c}", "doc": f"cast({text} as json)"},
@@ -70,3 +70,10 @@ def test_each_type_of_field_is_read(checked):
         assert fields[f"{column}.gift"]["values"] == {"true": rows}
         assert fields[f"{column}.tags.length"]["values"] == {"2": rows}
         assert list(fields[f"{column}.note"]["values"]) == ['it\'s "0"', 'it\'s "1"']
+
+
+@pytest.mark.gap("bigquery", "fails on it, even in SAFE.PARSE_JSON")
+def test_text_that_is_no_json_has_no_fields(checked):
+    columns = firedamp("history", checked[0], "--model", "orders", "--json").json["columns"]
+    rates = {each["column"].lower(): each["null_rate"] for each in columns}
+    assert rates["payload"] == 0 < rates["payload.gift"]
