@@ -17,7 +17,7 @@ test-cloud-share: install cloud-servers
 # Spark's profile of 10 million rows, or with PROJECT a hunt of that project on ENGINE.
 ENGINE ?= spark
 bench-warehouses: install servers cloud-servers
-	PYTHONPATH=tests/e2e:tests/warehouses scripts/loopback-only $(BIN)/python bench/warehouses.py \
+	PYTHONPATH=tests/warehouses:tests/e2e scripts/loopback-only $(BIN)/python bench/warehouses.py \
 		--engine $(ENGINE) $(if $(PROJECT),--hunt $(PROJECT))
 
 cloud-servers: $(CLOUDS:%=$(CLOUD_PREFIX)/%/.ready) $(CLOUD_PREFIX)/.clients

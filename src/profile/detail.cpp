@@ -89,11 +89,12 @@ RelationProfile Unchanged(RelationProfile earlier, Seconds as_of, const Detail& 
   const Segments& were = *detail.earlier_segments;
   Segments segments{were.layout, were.dividers};
   for (const auto& [bucket, was] : were.buckets) {
-    DividedSlice slice = *was.now;
-    slice.closed = !IsDated(bucket) || Advance(bucket, earlier.layout.grain) <= as_of;
-    segments.buckets[bucket].now = slice.closed == was.now->closed
-                                       ? was.now
-                                       : std::make_shared<const DividedSlice>(std::move(slice));
+    const bool closed = !IsDated(bucket) || Advance(bucket, earlier.layout.grain) <= as_of;
+    segments.buckets[bucket].now = was.now;
+    if (closed == was.now->closed) continue;
+    auto slice = std::make_shared<DividedSlice>(*was.now);
+    slice->closed = closed;
+    segments.buckets[bucket].now = slice;
   }
   Inherit(were, detail.doubts, kWhole, segments);
   earlier.segments = std::make_shared<const Segments>(std::move(segments));

@@ -61,7 +61,7 @@ std::string DaysOf(const RelationProfile& profile) {
 }
 
 Feature Days(const warehouse::Engine& engine, std::string name, Family family, const char* first,
-             const char* second, Grain grain, std::string wanted) {
+             const char* second, Grain grain, const std::string& wanted) {
   return {std::move(name), [=, &engine](Connection& connection) {
             const Plan plan = PlanOfRows(engine.dialect(), {family}, {{first}, {second}}, grain);
             Expect("The rows by day", DaysOf(Measure(engine, connection, plan, {})), wanted);

@@ -97,7 +97,7 @@ void Replay::BuildOnSample(Progress& progress) {
   for (const auto& [id, sample] : slices_.value_or(Slices())) {
     if (sample.is_in_dbts_build) tables[id] = sample.slice;
   }
-  sandbox_.containment().ReadSlices(std::move(tables));
+  sandbox_.containment().ReadSlices(tables);
   shared_.reset();
   in_copy_.reset();
   sandbox_.Build(progress, true, options_.with_unit_tests);

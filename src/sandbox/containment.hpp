@@ -81,7 +81,7 @@ class Containment {
   virtual std::set<std::string> LargeInputs() const { return {}; }
 
   /// Has later builds read these tables, by id, in place of those inputs. The rest are read whole.
-  virtual void ReadSlices(std::map<std::string, std::string> /*slices*/) {}
+  virtual void ReadSlices(const std::map<std::string, std::string>& /*slices*/) {}
 
   /// The ids that were selected, if nothing else was built.
   virtual std::optional<std::set<std::string>> Selection() const { return std::nullopt; }

@@ -92,9 +92,7 @@ class ServerContainment : public Containment {
 
   std::set<std::string> LargeInputs() const override { return large_; }
 
-  void ReadSlices(std::map<std::string, std::string> slices) override {
-    slices_ = std::move(slices);
-  }
+  void ReadSlices(const std::map<std::string, std::string>& slices) override { slices_ = slices; }
 
   std::optional<std::set<std::string>> Selection() const override {
     return deferral_ ? selected_ : std::nullopt;

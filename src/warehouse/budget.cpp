@@ -10,7 +10,7 @@ void BudgetedConnection::Take(const std::string& sql) {
     Fail(
         "What it would scan cannot be estimated. Exclude it, or use max_seconds in place of "
         "max_bytes.");
-  if ((budget_.taken += *bytes) <= budget_.allowed) return;
+  if (budget_.taken.fetch_add(*bytes) + *bytes <= budget_.allowed) return;
   budget_.taken -= *bytes;
   Fail("Scanning it would pass the budget of {}. Raise max_bytes, or set lookback_days.",
        Bytes(budget_.allowed));

@@ -15,7 +15,8 @@ def nested(engine, weight):
         "note": "it''s \\"' || cast(c % 2 as varchar) || '\\"", "tags": [1, 2]}}'"""
     return {
         "payload": when("n = 7", "null" if engine == "bigquery" else "'{\"cut short'", text),
-        "items": "array[c, d]",
+        # Snowflake's emulator has no ARRAY, but a VARIANT can hold a list.
+        "items": "cast(array[c, d] as json)" if engine == "snowflake" else "array[c, d]",
         **{
             "duckdb": {"price": "{'net': c}", "doc": f"cast({text} as json)"},
             "postgres": {"price": "cast(row(c) as living.price)", "doc": f"cast({text} as jsonb)"},

@@ -69,7 +69,7 @@ class SparkDialect : public ServerDialect {
   }
 
   std::string Numbers(std::int64_t last, std::string_view name) const override {
-    return fmt::format("range(1, {}, 1, 1) as firedamp_numbers ({})", last + 1, name);
+    return fmt::format("range(1, {}) as firedamp_numbers ({})", last + 1, name);
   }
 
   std::string PartsAsRows(std::string_view text, std::string_view separator,

@@ -46,7 +46,7 @@ from (select *, case when above > span * 1e-19 then above / span else 0 end as p
     case firedamp_nth when 1 then 0 end as col,
     case firedamp_nth when 1 then unix_micros(cast(`Column 0` as timestamp)) / 1e6 end as num,
     case firedamp_nth when 1 then cast(0 as bigint) end as tie
-  from (select * from (select cast('2026-03-01 12:59:00+00:00' as timestamp) as `Column 0` union all select cast('2026-03-01 13:00:00+00:00' as timestamp) as `Column 0`) firedamp_literal) firedamp_scanned cross join range(1, 2, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select * from (select cast('2026-03-01 12:59:00+00:00' as timestamp) as `Column 0` union all select cast('2026-03-01 13:00:00+00:00' as timestamp) as `Column 0`) firedamp_literal) firedamp_scanned cross join range(1, 2) as firedamp_numbers (firedamp_nth)) cells
   group by grouping sets ((col, num, tie, bucket), (col, num, tie))) tallies) finite) ranked) placed
 group by col, is_whole, bucket;
 
@@ -86,7 +86,7 @@ from (select *, case when above > span * 1e-19 then above / span else 0 end as p
     case firedamp_nth when 1 then 0 end as col,
     case firedamp_nth when 1 then unix_micros(cast(`Column 0` as timestamp)) / 1e6 end as num,
     case firedamp_nth when 1 then cast(0 as bigint) end as tie
-  from (select * from (select cast('2026-03-01' as date) as `Column 0` union all select cast('2026-03-02' as date) as `Column 0`) firedamp_literal) firedamp_scanned cross join range(1, 2, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select * from (select cast('2026-03-01' as date) as `Column 0` union all select cast('2026-03-02' as date) as `Column 0`) firedamp_literal) firedamp_scanned cross join range(1, 2) as firedamp_numbers (firedamp_nth)) cells
   group by grouping sets ((col, num, tie, bucket), (col, num, tie))) tallies) finite) ranked) placed
 group by col, is_whole, bucket;
 
@@ -120,7 +120,7 @@ from (select *, case when col in (-1, 0) then txt end as t from (
   from (select case when unix_micros(cast(date_trunc('day', try_cast(case when trim(cast(`Column 0` as string)) rlike '^[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}' then substr(trim(cast(`Column 0` as string)), 1, 10) || ' ' || substr(trim(cast(`Column 0` as string)), 12, 5) || ':00' when trim(cast(`Column 0` as string)) rlike '^[0-9]{4}-[0-9]{2}-[0-9]{2}' then substr(trim(cast(`Column 0` as string)), 1, 10) end as timestamp)) as timestamp)) / 1e6 between -62135596800 and 253402300799 then cast(unix_micros(cast(date_trunc('day', try_cast(case when trim(cast(`Column 0` as string)) rlike '^[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}' then substr(trim(cast(`Column 0` as string)), 1, 10) || ' ' || substr(trim(cast(`Column 0` as string)), 12, 5) || ':00' when trim(cast(`Column 0` as string)) rlike '^[0-9]{4}-[0-9]{2}-[0-9]{2}' then substr(trim(cast(`Column 0` as string)), 1, 10) end as timestamp)) as timestamp)) / 1e6 as bigint) end as bucket,
     case firedamp_nth when 1 then 0 end as col,
     case firedamp_nth when 1 then cast(`Column 0` as string) end as txt
-  from (select * from (select cast('2026-03-09T10:00:00' as string) as `Column 0` union all select cast('2026-02-30' as string) as `Column 0`) firedamp_literal) firedamp_scanned cross join range(1, 2, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select * from (select cast('2026-03-09T10:00:00' as string) as `Column 0` union all select cast('2026-02-30' as string) as `Column 0`) firedamp_literal) firedamp_scanned cross join range(1, 2) as firedamp_numbers (firedamp_nth)) cells
   group by grouping sets ((col, txt, bucket), (col, txt))) tallies) readable
 group by col, is_whole, bucket;
 
@@ -128,7 +128,7 @@ select col, bucket, txt, count(*)
 from (select case when unix_micros(cast(date_trunc('day', try_cast(case when trim(cast(`Column 0` as string)) rlike '^[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}' then substr(trim(cast(`Column 0` as string)), 1, 10) || ' ' || substr(trim(cast(`Column 0` as string)), 12, 5) || ':00' when trim(cast(`Column 0` as string)) rlike '^[0-9]{4}-[0-9]{2}-[0-9]{2}' then substr(trim(cast(`Column 0` as string)), 1, 10) end as timestamp)) as timestamp)) / 1e6 between -62135596800 and 253402300799 then cast(unix_micros(cast(date_trunc('day', try_cast(case when trim(cast(`Column 0` as string)) rlike '^[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}' then substr(trim(cast(`Column 0` as string)), 1, 10) || ' ' || substr(trim(cast(`Column 0` as string)), 12, 5) || ':00' when trim(cast(`Column 0` as string)) rlike '^[0-9]{4}-[0-9]{2}-[0-9]{2}' then substr(trim(cast(`Column 0` as string)), 1, 10) end as timestamp)) as timestamp)) / 1e6 as bigint) end as bucket,
     case firedamp_nth when 1 then 0 end as col,
     case firedamp_nth when 1 then substr(cast(`Column 0` as string), 1, 100) end as txt
-  from (select * from (select cast('2026-03-09T10:00:00' as string) as `Column 0` union all select cast('2026-02-30' as string) as `Column 0`) firedamp_literal) firedamp_scanned cross join range(1, 2, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select * from (select cast('2026-03-09T10:00:00' as string) as `Column 0` union all select cast('2026-02-30' as string) as `Column 0`) firedamp_literal) firedamp_scanned cross join range(1, 2) as firedamp_numbers (firedamp_nth)) cells
 where txt is not null
 group by col, bucket, txt;
 
@@ -168,7 +168,7 @@ from (select *, case when above > span * 1e-19 then above / span else 0 end as p
     case firedamp_nth when 1 then 0 when 2 then 1 when 3 then 2 when 4 then 3 when 5 then 5 end as col,
     case firedamp_nth when 1 then unix_micros(cast(`Column 0` as timestamp)) / 1e6 when 2 then cast(`Column 1` as double) when 3 then cast(`Column 2` as double) + 0 when 4 then cast(`Column 3` as double) when 5 then cast(cast(`Column 5` as integer) as double) end as num,
     case firedamp_nth when 1 then cast(0 as bigint) when 2 then `Column 1` when 3 then cast(0 as bigint) when 4 then (xxhash64(isnull(`Column 3`), `Column 3`) & 9223372036854775807) when 5 then cast(0 as bigint) end as tie
-  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740992' as bigint) as `Column 1`, cast('-1.5' as double) as `Column 2`, cast('1.25' as decimal(28, 6)) as `Column 3`, cast('Tea ' as string) as `Column 4`, cast('true' as boolean) as `Column 5` union all select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740993' as bigint) as `Column 1`, cast('NaN' as double) as `Column 2`, cast('0' as decimal(28, 6)) as `Column 3`, cast('' as string) as `Column 4`, cast('false' as boolean) as `Column 5` union all select cast('2026-03-02' as date) as `Column 0`, cast(null as bigint) as `Column 1`, cast('4.5' as double) as `Column 2`, cast('1.75' as decimal(28, 6)) as `Column 3`, cast(null as string) as `Column 4`, cast('true' as boolean) as `Column 5`) firedamp_literal) firedamp_scanned cross join range(1, 6, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740992' as bigint) as `Column 1`, cast('-1.5' as double) as `Column 2`, cast('1.25' as decimal(28, 6)) as `Column 3`, cast('Tea ' as string) as `Column 4`, cast('true' as boolean) as `Column 5` union all select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740993' as bigint) as `Column 1`, cast('NaN' as double) as `Column 2`, cast('0' as decimal(28, 6)) as `Column 3`, cast('' as string) as `Column 4`, cast('false' as boolean) as `Column 5` union all select cast('2026-03-02' as date) as `Column 0`, cast(null as bigint) as `Column 1`, cast('4.5' as double) as `Column 2`, cast('1.75' as decimal(28, 6)) as `Column 3`, cast(null as string) as `Column 4`, cast('true' as boolean) as `Column 5`) firedamp_literal) firedamp_scanned cross join range(1, 6) as firedamp_numbers (firedamp_nth)) cells
   group by grouping sets ((col, num, tie, bucket), (col, num, tie))) tallies) finite) ranked) placed
 group by col, is_whole, bucket
 union all
@@ -202,7 +202,7 @@ from (select *, case when col in (-1, 4) then txt end as t from (
   from (select case when unix_micros(cast(date_trunc('day', cast(`Column 0` as timestamp)) as timestamp)) / 1e6 between -62135596800 and 253402300799 then cast(unix_micros(cast(date_trunc('day', cast(`Column 0` as timestamp)) as timestamp)) / 1e6 as bigint) end as bucket,
     case firedamp_nth when 1 then 4 end as col,
     case firedamp_nth when 1 then cast(`Column 4` as string) end as txt
-  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740992' as bigint) as `Column 1`, cast('-1.5' as double) as `Column 2`, cast('1.25' as decimal(28, 6)) as `Column 3`, cast('Tea ' as string) as `Column 4`, cast('true' as boolean) as `Column 5` union all select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740993' as bigint) as `Column 1`, cast('NaN' as double) as `Column 2`, cast('0' as decimal(28, 6)) as `Column 3`, cast('' as string) as `Column 4`, cast('false' as boolean) as `Column 5` union all select cast('2026-03-02' as date) as `Column 0`, cast(null as bigint) as `Column 1`, cast('4.5' as double) as `Column 2`, cast('1.75' as decimal(28, 6)) as `Column 3`, cast(null as string) as `Column 4`, cast('true' as boolean) as `Column 5`) firedamp_literal) firedamp_scanned cross join range(1, 2, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740992' as bigint) as `Column 1`, cast('-1.5' as double) as `Column 2`, cast('1.25' as decimal(28, 6)) as `Column 3`, cast('Tea ' as string) as `Column 4`, cast('true' as boolean) as `Column 5` union all select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740993' as bigint) as `Column 1`, cast('NaN' as double) as `Column 2`, cast('0' as decimal(28, 6)) as `Column 3`, cast('' as string) as `Column 4`, cast('false' as boolean) as `Column 5` union all select cast('2026-03-02' as date) as `Column 0`, cast(null as bigint) as `Column 1`, cast('4.5' as double) as `Column 2`, cast('1.75' as decimal(28, 6)) as `Column 3`, cast(null as string) as `Column 4`, cast('true' as boolean) as `Column 5`) firedamp_literal) firedamp_scanned cross join range(1, 2) as firedamp_numbers (firedamp_nth)) cells
   group by grouping sets ((col, txt, bucket), (col, txt))) tallies) readable
 group by col, is_whole, bucket;
 
@@ -210,7 +210,7 @@ select col, bucket, txt, count(*)
 from (select case when unix_micros(cast(date_trunc('day', cast(`Column 0` as timestamp)) as timestamp)) / 1e6 between -62135596800 and 253402300799 then cast(unix_micros(cast(date_trunc('day', cast(`Column 0` as timestamp)) as timestamp)) / 1e6 as bigint) end as bucket,
     case firedamp_nth when 1 then 1 when 2 then 4 when 3 then 5 end as col,
     case firedamp_nth when 1 then substr(cast(`Column 1` as string), 1, 100) when 2 then substr(cast(`Column 4` as string), 1, 100) when 3 then substr(cast(`Column 5` as string), 1, 100) end as txt
-  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740992' as bigint) as `Column 1`, cast('-1.5' as double) as `Column 2`, cast('1.25' as decimal(28, 6)) as `Column 3`, cast('Tea ' as string) as `Column 4`, cast('true' as boolean) as `Column 5` union all select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740993' as bigint) as `Column 1`, cast('NaN' as double) as `Column 2`, cast('0' as decimal(28, 6)) as `Column 3`, cast('' as string) as `Column 4`, cast('false' as boolean) as `Column 5` union all select cast('2026-03-02' as date) as `Column 0`, cast(null as bigint) as `Column 1`, cast('4.5' as double) as `Column 2`, cast('1.75' as decimal(28, 6)) as `Column 3`, cast(null as string) as `Column 4`, cast('true' as boolean) as `Column 5`) firedamp_literal) firedamp_scanned cross join range(1, 4, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740992' as bigint) as `Column 1`, cast('-1.5' as double) as `Column 2`, cast('1.25' as decimal(28, 6)) as `Column 3`, cast('Tea ' as string) as `Column 4`, cast('true' as boolean) as `Column 5` union all select cast('2026-03-01' as date) as `Column 0`, cast('9007199254740993' as bigint) as `Column 1`, cast('NaN' as double) as `Column 2`, cast('0' as decimal(28, 6)) as `Column 3`, cast('' as string) as `Column 4`, cast('false' as boolean) as `Column 5` union all select cast('2026-03-02' as date) as `Column 0`, cast(null as bigint) as `Column 1`, cast('4.5' as double) as `Column 2`, cast('1.75' as decimal(28, 6)) as `Column 3`, cast(null as string) as `Column 4`, cast('true' as boolean) as `Column 5`) firedamp_literal) firedamp_scanned cross join range(1, 4) as firedamp_numbers (firedamp_nth)) cells
 where txt is not null
 group by col, bucket, txt;
 
@@ -250,7 +250,7 @@ from (select *, case when above > span * 1e-19 then above / span else 0 end as p
     case firedamp_nth when 1 then 0 end as col,
     case firedamp_nth when 1 then unix_micros(cast(`Column 0` as timestamp)) / 1e6 end as num,
     case firedamp_nth when 1 then cast(0 as bigint) end as tie
-  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) firedamp_scanned cross join range(1, 2, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) firedamp_scanned cross join range(1, 2) as firedamp_numbers (firedamp_nth)) cells
   group by grouping sets ((col, num, tie, bucket), (col, num, tie))) tallies) finite) ranked) placed
 group by col, is_whole, bucket
 union all
@@ -284,7 +284,7 @@ from (select *, case when col in (-1, 1) then txt end as t from (
   from (select case when unix_micros(cast(date_trunc('day', cast(`Column 0` as timestamp)) as timestamp)) / 1e6 between -62135596800 and 253402300799 then cast(unix_micros(cast(date_trunc('day', cast(`Column 0` as timestamp)) as timestamp)) / 1e6 as bigint) end as bucket,
     case firedamp_nth when 1 then 1 end as col,
     case firedamp_nth when 1 then cast(`Column 1` as string) end as txt
-  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) firedamp_scanned cross join range(1, 2, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) firedamp_scanned cross join range(1, 2) as firedamp_numbers (firedamp_nth)) cells
   group by grouping sets ((col, txt, bucket), (col, txt))) tallies) readable
 group by col, is_whole, bucket;
 
@@ -292,7 +292,7 @@ select col, bucket, txt, count(*)
 from (select case when unix_micros(cast(date_trunc('day', cast(`Column 0` as timestamp)) as timestamp)) / 1e6 between -62135596800 and 253402300799 then cast(unix_micros(cast(date_trunc('day', cast(`Column 0` as timestamp)) as timestamp)) / 1e6 as bigint) end as bucket,
     case firedamp_nth when 1 then 1 end as col,
     case firedamp_nth when 1 then substr(cast(`Column 1` as string), 1, 100) end as txt
-  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) firedamp_scanned cross join range(1, 2, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select * from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) firedamp_scanned cross join range(1, 2) as firedamp_numbers (firedamp_nth)) cells
 where txt is not null
 group by col, bucket, txt;
 
@@ -340,7 +340,7 @@ from (select *, case when above > span * 1e-19 then above / span else 0 end as p
     from_json(firedamp_parsed_0, 'struct<`gift`:boolean>').`gift` as firedamp_field_1,
     case when from_json(firedamp_parsed_0, 'struct<`note`:double>').`note` is null and from_json(firedamp_parsed_0, 'struct<`note`:boolean>').`note` is null then from_json(firedamp_parsed_0, 'struct<`note`:string>').`note` end as firedamp_field_2,
     case when from_json(firedamp_parsed_0, 'struct<`tags`:array<string>>').`tags` is not null then size(from_json(firedamp_parsed_0, 'struct<`tags`:array<string>>').`tags`) end as firedamp_field_3
-  from (select *, `Column 1` as firedamp_parsed_0 from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) parsed) with_fields) firedamp_scanned cross join range(1, 5, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select *, `Column 1` as firedamp_parsed_0 from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) parsed) with_fields) firedamp_scanned cross join range(1, 5) as firedamp_numbers (firedamp_nth)) cells
   group by grouping sets ((col, num, tie, bucket), (col, num, tie))) tallies) finite) ranked) placed
 group by col, is_whole, bucket
 union all
@@ -379,7 +379,7 @@ from (select *, case when col in (-1, 3) then txt end as t from (
     from_json(firedamp_parsed_0, 'struct<`gift`:boolean>').`gift` as firedamp_field_1,
     case when from_json(firedamp_parsed_0, 'struct<`note`:double>').`note` is null and from_json(firedamp_parsed_0, 'struct<`note`:boolean>').`note` is null then from_json(firedamp_parsed_0, 'struct<`note`:string>').`note` end as firedamp_field_2,
     case when from_json(firedamp_parsed_0, 'struct<`tags`:array<string>>').`tags` is not null then size(from_json(firedamp_parsed_0, 'struct<`tags`:array<string>>').`tags`) end as firedamp_field_3
-  from (select *, `Column 1` as firedamp_parsed_0 from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) parsed) with_fields) firedamp_scanned cross join range(1, 2, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select *, `Column 1` as firedamp_parsed_0 from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) parsed) with_fields) firedamp_scanned cross join range(1, 2) as firedamp_numbers (firedamp_nth)) cells
   group by grouping sets ((col, txt, bucket), (col, txt))) tallies) readable
 group by col, is_whole, bucket;
 
@@ -392,7 +392,7 @@ from (select case when unix_micros(cast(date_trunc('day', cast(`Column 0` as tim
     from_json(firedamp_parsed_0, 'struct<`gift`:boolean>').`gift` as firedamp_field_1,
     case when from_json(firedamp_parsed_0, 'struct<`note`:double>').`note` is null and from_json(firedamp_parsed_0, 'struct<`note`:boolean>').`note` is null then from_json(firedamp_parsed_0, 'struct<`note`:string>').`note` end as firedamp_field_2,
     case when from_json(firedamp_parsed_0, 'struct<`tags`:array<string>>').`tags` is not null then size(from_json(firedamp_parsed_0, 'struct<`tags`:array<string>>').`tags`) end as firedamp_field_3
-  from (select *, `Column 1` as firedamp_parsed_0 from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) parsed) with_fields) firedamp_scanned cross join range(1, 4, 1, 1) as firedamp_numbers (firedamp_nth)) cells
+  from (select *, `Column 1` as firedamp_parsed_0 from (select cast('2026-03-01' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1` union all select cast('2026-03-02' as date) as `Column 0`, cast('{"box": {"kg": 2.5}, "gift": true, "note": "a", "tags": [1, 2]}' as string) as `Column 1`) firedamp_literal) parsed) with_fields) firedamp_scanned cross join range(1, 4) as firedamp_numbers (firedamp_nth)) cells
 where txt is not null
 group by col, bucket, txt;
 
@@ -419,9 +419,9 @@ from (select bucket, key_4, count(*) as sum_0, sum(size_2) as sum_1, sum(size_2 
 group by grouping sets ((bucket), (bucket, key_4));
 
 with firedamp_inner as (
-with own as (select n from range(1, 4, 1, 1) as firedamp_numbers (n)) select * from own
+with own as (select n from range(1, 4) as firedamp_numbers (n)) select * from own
 )
-select * from (select 0 as firedamp_question, row_number() over (order by n desc) as firedamp_place, cast(n as string) as firedamp_0, cast(null as string) as firedamp_1 from range(1, 4, 1, 1) as firedamp_numbers (n) order by n desc limit 2
+select * from (select 0 as firedamp_question, row_number() over (order by n desc) as firedamp_place, cast(n as string) as firedamp_0, cast(null as string) as firedamp_1 from range(1, 4) as firedamp_numbers (n) order by n desc limit 2
 ) firedamp_answer
 union all select * from (select 1 as firedamp_question, 0 as firedamp_place, cast(count(*) as string) as firedamp_0, cast(count(*) > 1 as string) as firedamp_1 from firedamp_inner
 ) firedamp_answer;
