@@ -62,7 +62,7 @@ foreach(layer IN LISTS layers)
 endforeach()
 
 file(GLOB bindings CONFIGURE_DEPENDS src/bindings/*.cpp)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE ${bindings})
+nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE ${bindings})
 target_link_libraries(_core PRIVATE firedamp_engine)
 install(TARGETS _core LIBRARY DESTINATION firedamp COMPONENT python)
 if(FIREDAMP_IN_PLACE)

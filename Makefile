@@ -11,7 +11,7 @@ demo: install
 	$(BIN)/firedamp demo
 
 test: install
-	scripts/install-packages chromium
+	scripts/install-packages chromium firefox-esr
 	cmake --build build/release
 	build/release/unit_tests --gtest_brief=1
 	$(BIN)/pytest -q -n auto --dist loadfile
@@ -41,6 +41,7 @@ install: $(VENV)/.ready
 # A wheel in dist/ that carries the system libraries which it links.
 wheel: $(VENV)/.ready
 	$(BIN)/pip install -q auditwheel patchelf
+	rm -rf build/wheel
 	$(BIN)/pip wheel -q --no-deps --no-build-isolation --config-settings=build-dir=build/release \
 		--config-settings=build.targets=_core -w build/wheel .
 	PATH="$(BIN):$$PATH" auditwheel repair -w dist build/wheel/firedamp-*.whl

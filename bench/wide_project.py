@@ -47,8 +47,9 @@ def ref(name: str) -> str:
     return f"{{{{ ref('{name}') }}}}"
 
 
-def write(root: Path) -> Path:
+def write(root: Path, models: int = MODELS) -> Path:
     """Returns the file of a model in the middle of one domain."""
+    domain_count = max(2, DOMAINS * models // MODELS)
     chance = random.Random(1)
     files = {
         "dbt_project.yml": "name: wide\nprofile: wide\nmodels: {+materialized: table}\n",
@@ -57,7 +58,7 @@ def write(root: Path) -> Path:
         "seeds/regions.csv": seed(chance),
     }
     domains = []
-    for domain in range(DOMAINS):
+    for domain in range(domain_count):
         for side in "ab":
             files[f"seeds/raw_{domain}{side}.csv"] = seed(chance)
         a, b = ref(f"raw_{domain}a"), ref(f"raw_{domain}b")
@@ -66,9 +67,9 @@ def write(root: Path) -> Path:
             sql += f" join {ref('regions')} r on r.id = a.region_id"
         files[f"models/m_{domain}_0.sql"] = sql
         domains.append([f"m_{domain}_0"])
-    for number in range(MODELS - DOMAINS):
-        built = domains[number % DOMAINS]
-        name = f"m_{number % DOMAINS}_{len(built)}"
+    for number in range(models - domain_count):
+        built = domains[number % domain_count]
+        name = f"m_{number % domain_count}_{len(built)}"
         sql = chance.choice(SHAPES).format(
             columns=COLUMNS, a=ref(chance.choice(built)), b=ref(chance.choice(built))
         )
@@ -81,7 +82,7 @@ def write(root: Path) -> Path:
         ("amount", "not_null"),
         ("status", {"accepted_values": {"arguments": {"values": ["new", "open", "done"]}}}),
     ]
-    tested = chance.sample([name for built in domains for name in built], TESTS)
+    tested = chance.sample([name for built in domains for name in built], TESTS * models // MODELS)
     entries = [
         {"name": name, "columns": [{"name": column, "data_tests": [test]}]}
         for name in tested
@@ -91,4 +92,4 @@ def write(root: Path) -> Path:
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
-    return root / "models/m_5_10.sql"
+    return root / f"models/m_{min(5, domain_count - 1)}_10.sql"

@@ -1,7 +1,8 @@
 # System packages first; a download with a pinned hash for machines that have none.
 include(FetchContent)
 find_package(Threads REQUIRED)
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module
+             ${SKBUILD_SABI_COMPONENT})
 
 function(python_package_dir package out)
   execute_process(

@@ -14,6 +14,8 @@ bench-living: install
 	$(BIN)/python bench/living/score.py shop --follow
 	$(BIN)/python bench/living/score.py insurer --follow
 	$(BIN)/python bench/living/score_roadside.py
+	$(BIN)/python bench/living/suggestions.py shop
+	$(BIN)/python bench/living/suggestions.py insurer
 
 # Only the package's data files are read, so its dependencies are left out.
 bench-flights: install

@@ -46,6 +46,7 @@ class MutateOptions(ReportOptions, total=False):
 
 class HuntOptions(MutateOptions, total=False):
     local: bool
+    budget: str | None
     catalogue: Literal["classic", "full"] | None
     expect_dead: int | None
     fail_on: Literal["vacuous", "dead", "undecided", "never"] | None
@@ -69,15 +70,18 @@ class CheckOptions(ReportOptions, total=False):
     as_of: datetime | str | None
     slack_on: Literal["warning", "high", "critical"] | None
     webhook_on: Literal["warning", "high", "critical"] | None
+    teams_on: Literal["warning", "high", "critical"] | None
+    email_on: Literal["warning", "high", "critical"] | None
+    state_store: str | None
     report_url: str | None
 
 
 def hunt(project: PathLike | None = None, **options: Unpack[HuntOptions]) -> HuntResult:
     """Corrupts a copy of the data to find the tests that cannot fail, and what no test notices.
 
-    Raises CannotTell if the hunt is partial, unless `limit` asked for that.
+    Raises CannotTell if the hunt is partial, unless `limit` or `budget` asked for that.
     """
-    if options.get("limit") is not None:
+    if options.get("limit") is not None or options.get("budget") is not None:
         return HuntResult(*call("hunt", project, options))
     return _run(HuntResult, "hunt", project, options)
 

@@ -7,6 +7,8 @@
 
 namespace firedamp::app {
 
+inline constexpr const char* kOutboxFile = "alerts.json";
+
 struct AlertOptions {
   /// The least severity to post, by the name of the channel. Empty for a channel that is off.
   std::map<std::string, std::string> least;
@@ -20,7 +22,7 @@ struct AlertOptions {
 Outcome CheckAndAlert(const Context& context, const CheckOptions& check,
                       const AlertOptions& options);
 
-/// Posts a test message to each channel whose URL is set.
+/// Posts a test message to each destination that is set up.
 Outcome TestAlerts(const Context& context, const ProjectOptions& project,
                    const AlertOptions& options);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/decisions.hpp"
 #include "app/offending_rows.hpp"
 #include "app/profile_run.hpp"
 #include "app/review.hpp"
@@ -12,6 +13,7 @@
 #include "core/redaction.hpp"
 #include "core/text.hpp"
 #include "drift/segments.hpp"
+#include "report/caveats.hpp"
 #include "report/check_json.hpp"
 #include "report/check_text.hpp"
 #include "store/incidents.hpp"
@@ -163,12 +165,21 @@ Json RecordRun(Watch& watch, const CheckOptions& options, bool keep_observations
 }
 
 Json RunJson(Watch& watch, const Review& review) {
+  const dbt::Flags& flags = watch.session().project().flags;
   Json document = {{"run", review.run.number},
                    {"as_of", review.run.as_of},
                    {"project", watch.session().project().name},
                    {"target", watch.session().profile().target_name},
                    {"complete", !IsPartial(review)},
+                   {"is_selection", !flags.select.empty() || !flags.exclude.empty()},
+                   {"recent_days_only", Json::array()},
                    {"not_measured", Json::array()}};
+  for (const auto& [id, observation] : review.observations) {
+    if (profile::IsDated(observation.current.scanned_from) &&
+        watch.config().For(review.graph[id].names).lookback_days > 0) {
+      document["recent_days_only"].push_back(review.graph[id].name);
+    }
+  }
   for (const auto& [id, why] : review.failures) {
     document["not_measured"].push_back(report::GapJson(review.graph[id].name, id, "", why));
   }
@@ -199,10 +210,13 @@ Outcome Conclude(Watch& watch, const CheckOptions& options, const Review& review
   const auto& severities = drift::kSeverityNames;
   const auto least =
       std::find(severities.begin(), severities.end(), options.fail_on) - severities.begin();
-  const bool fails = std::any_of(review.findings.incidents.begin(), review.findings.incidents.end(),
-                                 [&](const cause::Incident& incident) {
-                                   return static_cast<int>(incident.severity) >= least;
-                                 });
+  AddSnoozes(watch.history().database(), document);
+  bool fails = false;
+  for (std::size_t at = 0; at < review.findings.incidents.size(); ++at) {
+    fails |= static_cast<int>(review.findings.incidents[at].severity) >= least &&
+             !IsTrue(document["incidents"][at], "snoozed");
+  }
+  document["caveats"] = report::ToJson(report::CaveatsOfCheck(document));
   const bool can_tell = !IsPartial(review) &&
                         std::ranges::any_of(review.findings.assessments,
                                             [](const auto& entry) { return entry.second.judged; });
@@ -278,44 +292,6 @@ Outcome Check(const Context& context, const CheckOptions& options) {
   transaction.Commit();
   outcome.text = report::IncidentsText(outcome.document);
   return outcome;
-}
-
-Outcome AcceptIncidents(const Context& context, const ProjectOptions& options,
-                        const std::vector<std::string>& which) {
-  Watch watch(context, options);
-  const store::Run run = watch.LatestRun();
-  store::Database& database = watch.history().database();
-  store::Transaction transaction(database);
-  if (!store::WasJudged(database, run.number)) {
-    Review review = LoadLatest(watch);
-    Judge(watch, review);
-  }
-  cause::IncidentLog ledger = store::LoadIncidentLog(database, run.number);
-  const bool all = which.empty();
-  std::set<std::string> unmatched(which.begin(), which.end());
-  Json document = {{"accepted", Json::array()}};
-  std::vector<std::string> open;
-  for (const cause::OpenIncident& entry : ledger.cases) {
-    const cause::Headline& incident = entry.headline;
-    if (incident.state == cause::State::kAccepted) continue;
-    open.push_back(fmt::format("{} ({})", incident.id, incident.root));
-    bool chosen = all;
-    for (const std::string& name : {incident.id, incident.root, incident.root_id}) {
-      chosen |= Has(which, name);
-      unmatched.erase(name);
-    }
-    if (!chosen) continue;
-    store::MarkAccepted(database, incident.id);
-    cause::Accept(ledger, std::string(incident.id));
-    document["accepted"].push_back(report::HeadlineJson(incident));
-  }
-  if (!unmatched.empty()) {
-    Fail("No open incident has the id or root '{}'. {}", *unmatched.begin(),
-         open.empty() ? "None is open." : "These are open: " + ListSome(open, 10) + ".");
-  }
-  store::SaveIncidentLog(database, run.number, ledger);
-  transaction.Commit();
-  return {kNothingFound, document, report::AcceptedText(document)};
 }
 
 }  // namespace firedamp::app

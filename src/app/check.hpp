@@ -32,8 +32,4 @@ Outcome ShowCauses(const Context& context, const CheckOptions& options);
 /// Records a run and judges it, all or nothing. The document is also saved as STATE/check.json.
 Outcome Check(const Context& context, const CheckOptions& options);
 
-/// Takes open incidents as the new normal: those with these ids or roots, or all if none is given.
-Outcome AcceptIncidents(const Context& context, const ProjectOptions& options,
-                        const std::vector<std::string>& which);
-
 }  // namespace firedamp::app

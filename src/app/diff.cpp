@@ -9,6 +9,7 @@
 #include "diff/changes.hpp"
 #include "diff/test_changes.hpp"
 #include "diff/untested.hpp"
+#include "report/caveats.hpp"
 #include "report/diff_text.hpp"
 
 namespace firedamp::app {
@@ -80,6 +81,8 @@ Outcome Diff(Session& session, const DiffOptions& options) {
                    {"settings_digest", Digest(Dump(config::ToJson(config)))},
                    {"measured_at", UtcNow()},
                    {"seconds", clock.Seconds()}});
+  const report::Caveats caveats = report::CaveatsOfDiff(document);
+  document["caveats"] = report::ToJson(caveats);
   RefuseUsersFile(session.state_dir(), kDiffReportFile);
   WriteResultFile(session.state_dir() / kDiffReportFile, document, 1);
   const int exit_code = !report.not_measured.empty() ? kCannotTell
@@ -87,7 +90,7 @@ Outcome Diff(Session& session, const DiffOptions& options) {
                                                      : kFindings;
   return {.exit_code = exit_code,
           .document = std::move(document),
-          .text = report::DiffText(report),
+          .text = report::DiffText(report) + report::CaveatsText(caveats),
           .summary = std::make_shared<report::CiSummary>(report::SummariseDiff(report, exit_code))};
 }
 

@@ -12,7 +12,10 @@
 #include "hunt/changed.hpp"
 #include "hunt/conclude.hpp"
 #include "hunt/policy.hpp"
+#include "report/caveats.hpp"
+#include "report/hunt_summary.hpp"
 #include "report/hunt_text.hpp"
+#include "report/remedies.hpp"
 #include "warehouse/server.hpp"
 #include "warehouse/server_connection.hpp"
 
@@ -97,7 +100,9 @@ Outcome Deliver(Session& session, hunt::Report report, Json document, hunt::Poli
   hunt::ApplyPolicy(policy, report);
   report.measured_at = UtcNow();
   document.update(hunt::ToJson(report));
-  document["format"] = kHuntFormat;
+  document.update({{"format", kHuntFormat},
+                   {"caveats", report::ToJson(report::CaveatsOf(report))},
+                   {"remedies", report::ToJson(report::RemediesFor(report))}});
   const fs::path saved = session.MakeStateDir() / kHuntReportFile;
   WriteResultFile(saved, document, 1);
   RecordScore(session.state_dir(), report);
@@ -105,7 +110,11 @@ Outcome Deliver(Session& session, hunt::Report report, Json document, hunt::Poli
                         : report.failures.empty() ? kNothingFound
                                                   : kFindings;
   std::string text =
-      report::HuntText(report) + fmt::format("\nThe whole report is in {}\n", saved.string());
+      options.verbose ? report::HuntText(report) + "\n"
+                      : report::HuntSummary(report) +
+                            "\nFor every finding, add --verbose or run `firedamp report --open`.\n";
+  if (report.CountOf(hunt::Verdict::kSurvived) > 0)
+    text += "`firedamp suggest` writes the tests that close the most misses.\n";
   return {.exit_code = exit_code,
           .document = std::move(document),
           .text = std::move(text),
@@ -152,6 +161,7 @@ Outcome Hunt(Session& session, const HuntOptions& options) {
   document["timings"] = {{"baseline_seconds", baseline_seconds},
                          {"corruption_seconds", hunt.corruption_seconds},
                          {"directed_seconds", hunt.directed_seconds},
+                         {"users_build_used", setup.replay.baseline().is_users},
                          {"baseline_reused", setup.replay.baseline().reused},
                          {"corruptions_reused", hunt.reused}};
   if (AsServer(session.engine()) != nullptr)

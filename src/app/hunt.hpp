@@ -15,7 +15,8 @@ struct PolicyOptions {
   std::optional<double> min_score;
   fs::path baseline;  ///< Empty for PROJECT/firedamp-baseline.json, if there is one.
   bool write_baseline = false;
-  std::string fail_on;  ///< One of config::kHuntFailOnNames, or empty for that of firedamp.yml.
+  std::string fail_on;   ///< One of config::kHuntFailOnNames, or empty for that of firedamp.yml.
+  bool verbose = false;  ///< Whether the text lists every finding.
 };
 
 /// How the private copy is run.
@@ -28,6 +29,7 @@ struct SandboxOptions {
   bool local = false;
   double most_hours = 2;
   bool with_unit_tests = false;
+  std::optional<double> budget_seconds;
 };
 
 struct HuntOptions {

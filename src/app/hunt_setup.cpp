@@ -37,7 +37,8 @@ hunt::Options ForHunt(const HuntOptions& options) {
                        .prune = !options.no_prune,
                        .limit = options.limit,
                        .verify = options.verify,
-                       .dbt_minutes = options.dbt_minutes};
+                       .dbt_minutes = options.dbt_minutes,
+                       .budget_seconds = options.sandbox.budget_seconds};
   if (!options.shard.empty()) ReadShard(options.shard, result);
   return result;
 }
@@ -63,6 +64,7 @@ replay::Options ForSandbox(Session& session, const SandboxOptions& options,
       .samples_unasked = samples_unasked,
       .with_unit_tests = options.with_unit_tests,
       .most_hours = options.most_hours,
+      .budget_seconds = options.budget_seconds,
       .local = options.local};
   if (!options.memory_limit.empty()) {
     result.memory_limit =

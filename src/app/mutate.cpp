@@ -7,6 +7,7 @@
 #include "core/redaction.hpp"
 #include "hunt/policy.hpp"
 #include "mutate/mutate.hpp"
+#include "report/caveats.hpp"
 #include "report/mutate_text.hpp"
 
 namespace firedamp::app {
@@ -44,6 +45,8 @@ Outcome DeliverMutants(Session& session, mutate::Report report, Json document,
   mutate::ApplyPolicy(policy, report);
   document.update(mutate::ToJson(report));
   document.update({{"format", kMutateFormat}, {"measured_at", UtcNow()}});
+  const report::Caveats caveats = report::CaveatsOfMutants(document);
+  document["caveats"] = report::ToJson(caveats);
   const fs::path saved = session.MakeStateDir() / kMutateReportFile;
   RefuseUsersFile(session.state_dir(), kMutateReportFile);
   WriteResultFile(saved, document, 1);
@@ -54,7 +57,7 @@ Outcome DeliverMutants(Session& session, mutate::Report report, Json document,
   return {
       .exit_code = exit_code,
       .document = std::move(document),
-      .text = report::MutateText(report) +
+      .text = report::MutateText(report) + report::CaveatsText(caveats) +
               fmt::format("\nEvery edit, with its patch, is in {}\n", saved.string()),
       .summary = std::make_shared<report::CiSummary>(report::SummariseMutants(report, exit_code))};
 }
@@ -86,13 +89,9 @@ Outcome Mutate(Session& session, const HuntOptions& options) {
   mutate::Run run = mutate::RunMutants(setup.replay, setup.cache, session.progress(), plan, how);
   run.report.shielded =
       mutate::FindShieldedTests(setup.replay, setup.cache, session.progress(), plan, how);
-  if (std::ranges::any_of(setup.replay.pipeline().nodes,
-                          [](const auto& unit) { return unit.sample.is_sampled; })) {
-    if (scope == "project") scope = "sample";
-    session.progress().Warn(
-        "The mutants ran on a sample, so one that only rare rows would expose may have survived. "
-        "--sample-rows all uses every row.");
-  }
+  run.report.is_sampled = std::ranges::any_of(
+      setup.replay.pipeline().nodes, [](const auto& unit) { return unit.sample.is_sampled; });
+  if (run.report.is_sampled && scope == "project") scope = "sample";
   for (const std::string& note : setup.replay.sandbox().containment().Notes())
     session.progress().Warn(note);
   run.report.scope = how.shards > 1 ? "shard" : scope;

@@ -1,5 +1,6 @@
 #include "app/report.hpp"
 
+#include "app/failed_runs.hpp"
 #include "app/hunt.hpp"
 #include "app/proof.hpp"
 #include "app/report_of_check.hpp"
@@ -11,7 +12,7 @@
 #include "core/text.hpp"
 #include "report/html_gaps.hpp"
 #include "report/html_hunt.hpp"
-#include "report/hunt_text.hpp"
+#include "report/hunt_summary.hpp"
 #include "suggest/suggest.hpp"
 
 namespace firedamp::app {
@@ -73,6 +74,12 @@ hunt::Report WithCurrentMasks(const Session& session, hunt::Report report) {
   return report;
 }
 
+void NoteEdit(const std::string& command, report::PageContent& page) {
+  page.caveats[command].push_back(
+      {report::Caveat::Kind::kNote,
+       fmt::format("The project has been edited since the {0}. Run firedamp {0} again.", command)});
+}
+
 void AddHunt(const Session& session, const std::optional<hunt::Report>& hunt,
              report::PageContent& page) {
   page.data["scores"] = report::ScoresView(ReadScores(session.state_dir()));
@@ -80,8 +87,10 @@ void AddHunt(const Session& session, const std::optional<hunt::Report>& hunt,
   if (!hunt) return;
   const bool has_changed = hunt->files_digest != FilesDigest(session);
   const Json suggestions = has_changed ? Json() : SuggestionsFor(session, *hunt);
-  page.data["hunt"] = report::HuntView(*hunt, suggestions, has_changed);
-  page.summary += report::HuntText(*hunt) + "\n";
+  page.data["hunt"] = report::HuntView(*hunt, suggestions);
+  page.summary += report::HuntSummary(*hunt) + "\n";
+  page.caveats["hunt"] = report::CaveatsOf(*hunt);
+  if (has_changed) NoteEdit("hunt", page);
 }
 
 // As they were saved, but for values that a newer mask may cover.
@@ -89,7 +98,9 @@ void AddReview(const Session& session, report::PageContent& page) {
   for (const char* command : {"diff", "mutate"}) {
     Json& saved = page.data[command] = ReadSaved(session, command);
     if (saved.is_null()) continue;
-    saved["has_changed"] = TextOf(saved, "files_digest") != FilesDigest(session);
+    page.caveats[command] =
+        saved.contains("changes") ? report::CaveatsOfDiff(saved) : report::CaveatsOfMutants(saved);
+    if (TextOf(saved, "files_digest") != FilesDigest(session)) NoteEdit(command, page);
     if (!saved.contains("changes") || !MayHaveNewerMasks(session, TextOf(saved, "settings_digest")))
       continue;
     for (Json& change : saved["changes"]) {
@@ -108,12 +119,13 @@ report::PageContent Gather(const Context& context, const ProjectOptions& project
   report::PageContent page{
       .data = {{"hunt", nullptr}, {"check", nullptr}, {"watched", Json::array()}}};
   std::optional<hunt::Report> hunt;
+  Json saved_hunt;
   Json check;
   {  // The check's half opens a session of its own.
     const Session session(context, project);
     state_dir = session.state_dir();
-    if (const Json saved = ReadSaved(session, "hunt"); !saved.is_null())
-      hunt = WithCurrentMasks(session, hunt::ReportFrom(saved));
+    saved_hunt = ReadSaved(session, "hunt");
+    if (!saved_hunt.is_null()) hunt = WithCurrentMasks(session, hunt::ReportFrom(saved_hunt));
     check = ReadSaved(session, "check");
     AddReview(session, page);
     if (!hunt && check.is_null() && page.summary.empty()) {
@@ -124,7 +136,18 @@ report::PageContent Gather(const Context& context, const ProjectOptions& project
     AddHunt(session, hunt, page);
   }
   if (!check.is_null()) AddCheck(context, project, check, page);
-  page.data["gaps"] = report::GapsView(hunt, check);
+  page.data["caveats"] = Json::object();
+  for (auto& [command, caveats] : page.caveats) {
+    const Json& saved = command == "hunt"    ? saved_hunt
+                        : command == "check" ? check
+                                             : page.data[command];
+    if (const std::string failure = FailedRunAfter(state_dir, command, saved); !failure.empty()) {
+      caveats.insert(caveats.begin(), {report::Caveat::Kind::kPartial, failure});
+      page.summary.insert(0, failure + "\n\n");
+    }
+    page.data["caveats"][command] = report::ToJson(caveats);
+  }
+  page.data["gaps"] = report::GapsView(hunt, check, page.caveats);
   page.data = RedactJson(std::move(page.data));
   page.summary = Redact(page.summary);
   return page;

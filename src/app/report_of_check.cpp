@@ -1,5 +1,6 @@
 #include "app/report_of_check.hpp"
 
+#include "app/decisions.hpp"
 #include "app/review.hpp"
 #include "core/interrupt.hpp"
 #include "core/redaction.hpp"
@@ -9,10 +10,14 @@
 #include "report/check_text.hpp"
 #include "report/html_graph.hpp"
 #include "report/html_incidents.hpp"
+#include "report/html_signal_charts.hpp"
 #include "store/incidents.hpp"
+#include "store/segments.hpp"
 
 namespace firedamp::app {
 namespace {
+
+constexpr std::int64_t kMostEnded = 500;
 
 // Any column may then be a copy of a masked one.
 report::Masked MaskWithoutLineage(const config::Config& config) {
@@ -21,7 +26,7 @@ report::Masked MaskWithoutLineage(const config::Config& config) {
 
 std::vector<Json> IncidentViews(const Json& check) {
   std::vector<Json> views;
-  for (const char* list : {"incidents", "resolved"}) {
+  for (const char* list : {"incidents", "ended"}) {
     for (const Json& incident : check.at(list)) views.push_back(report::IncidentView(incident));
   }
   return views;
@@ -30,6 +35,7 @@ std::vector<Json> IncidentViews(const Json& check) {
 void AddIncidents(const Json& check, std::vector<Json> views, report::PageContent& page) {
   page.data["check"] = report::CheckView(check, std::move(views));
   page.summary = report::IncidentsText(check) + "\n" + page.summary;
+  std::ranges::copy(report::CaveatsOfCheck(check), std::back_inserter(page.caveats["check"]));
 }
 
 // Reads the history one table at a time, so that memory does not grow with the project.
@@ -49,6 +55,10 @@ class HistoryReader {
 
   void Fill(Json& check, report::PageContent& page) {
     BringUpToDate(check);
+    if (latest_ != checked_) {
+      page.caveats["check"].push_back({report::Caveat::Kind::kPartial,
+                                       "A newer profile has not been judged. Run firedamp rca."});
+    }
     NoteWhatWasPassedOver(check);
     report::WithholdValues(
         [&](const std::string& id, const std::string& column) { return MaskOn(id, column); },
@@ -82,7 +92,7 @@ class HistoryReader {
     std::set<std::string> listed;
     for (Json& incident : check.at("incidents")) {
       listed.insert(incident.at("id"));
-      if (!store::WasAccepted(history_.database(), incident.at("id")))
+      if (!store::HasState(history_.database(), incident.at("id"), cause::State::kAccepted))
         open.push_back(std::move(incident));
     }
     for (const cause::OpenIncident& entry : ledger_.cases) {
@@ -93,8 +103,19 @@ class HistoryReader {
         open.back()[list] = Json::array();
     }
     check["incidents"] = std::move(open);
-    if (latest_ != checked_)
-      check["notices"].push_back("A newer profile has not been judged. Run firedamp rca.");
+    AddSnoozes(history_.database(), check);
+    check["ended"] = Json::array();
+    for (store::EndedIncident& ended : store::EndedIncidents(history_.database(), kMostEnded)) {
+      if (NamesAMaskedColumn(ended)) ended.diagnosis.clear();
+      check["ended"].push_back(report::EndedJson(ended));
+    }
+  }
+
+  // As a segment, whose values it would then quote.
+  bool NamesAMaskedColumn(const store::EndedIncident& ended) const {
+    return std::ranges::any_of(masked_, [&](const lineage::ColumnRef& masked) {
+      return Contains(ended.diagnosis, "where " + masked.column + " ");
+    });
   }
 
   void NoteWhatWasPassedOver(Json& check) {
@@ -135,6 +156,11 @@ class HistoryReader {
     std::optional<cause::Observation> observation =
         history_.Observe(runs.back().number, node.id, ledger_.HoldOn(node.id));
     if (!observation) return std::nullopt;
+    if (std::ranges::any_of(ledger_.cases, [&](const cause::OpenIncident& open) {
+          return open.marks.contains(node.id);
+        })) {
+      observation->current.segments = store::ReadSegments(history_.database(), node.id);
+    }
     ApplyMasks(masked_, node.id, observation->current);
     if (observation->reference) ApplyMasks(masked_, node.id, *observation->reference);
     report::TablePast table{std::move(*observation), watch_.config().For(node.names),
@@ -214,7 +240,9 @@ void AddCheck(const Context& context, ProjectOptions project, Json& check,
     context.progress.Warn(fmt::format("The report has no charts or graphs. {}", error.what()));
     page.blocks.clear();
     page.data["watched"].clear();
-    check["notices"].push_back("The history could not be read, so there are no charts or graphs.");
+    page.caveats["check"] = {{report::Caveat::Kind::kNote,
+                              "The history could not be read, so there are no charts or graphs."}};
+    check["ended"] = check.at("resolved");
     report::WithholdValues([&](auto&&...) { return MaskWithoutLineage(config); }, check);
     AddIncidents(check, IncidentViews(check), page);
   }

@@ -94,7 +94,7 @@ void Judge(Watch& watch, Review& review) {
   review.resolved = cause::Advance(review.ledger, review.findings, review.observations, facts);
   // These were accepted after this run was first judged.
   const auto accept_again = [&](const cause::Headline& incident) {
-    if (!store::WasAccepted(database, incident.id)) return false;
+    if (!store::HasState(database, incident.id, cause::State::kAccepted)) return false;
     cause::Accept(review.ledger, incident.id);
     return true;
   };
@@ -102,6 +102,8 @@ void Judge(Watch& watch, Review& review) {
   std::erase_if(review.resolved, accept_again);
   store::SaveIncidentLog(database, review.run.number, review.ledger);
   store::SaveIncidents(database, review.run.number, review.findings, review.resolved);
+  std::erase_if(review.resolved,
+                [](const cause::Headline& each) { return each.state == cause::State::kMerged; });
 }
 
 }  // namespace firedamp::app

@@ -2,7 +2,7 @@
 
 #include "config/config.hpp"
 #include "core/engine_message.hpp"
-#include "core/parallel.hpp"
+#include "core/platform.hpp"
 #include "core/redaction.hpp"
 #include "core/state_folder.hpp"
 #include "dbt/secrets.hpp"
@@ -21,12 +21,17 @@ bool MayMaskColumns(Host& host, const fs::path& root) {
 
 }  // namespace
 
+fs::path StateFolderOf(const ProjectOptions& options) {
+  return fs::weakly_canonical(options.state_dir.empty()
+                                  ? dbt::FindProjectRoot(options.project) / ".firedamp"
+                                  : options.state_dir);
+}
+
 Session::Session(const Context& context, const ProjectOptions& options)
     : context_(context),
       project_(
           dbt::LoadProject(context.host, dbt::FindProjectRoot(options.project), options.flags)),
-      state_dir_(fs::weakly_canonical(options.state_dir.empty() ? project_.root / ".firedamp"
-                                                                : options.state_dir)),
+      state_dir_(StateFolderOf(options)),
       threads_(options.threads > 0 ? options.threads : AvailableCores()),
       in_project_(project_.root) {
   if (const fs::path& state = options.flags.state;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -32,6 +33,8 @@ struct Outcome {
 struct Context {
   Host& host;
   Progress& progress;
+  /// Saves the state so far in the state store, if there is one.
+  std::function<void()> store_state = [] {};
 };
 
 /// The options of every project command. Paths are absolute or empty.
@@ -39,8 +42,12 @@ struct ProjectOptions {
   fs::path project;
   fs::path state_dir;
   dbt::Flags flags;
-  int threads = 0;  ///< 0 uses every core.
+  int threads = 0;          ///< 0 uses every core.
+  std::string state_store;  ///< An fsspec URL, or empty.
 };
+
+/// It may not exist yet.
+fs::path StateFolderOf(const ProjectOptions& options);
 
 /// One command's hold on a project. While it lives, the working directory is the project's root,
 /// so that relative paths resolve as if dbt ran there.

@@ -12,7 +12,6 @@ namespace firedamp::app {
 namespace {
 
 constexpr int kSuggestFormat = 1;
-constexpr std::size_t kTestsForMutants = 10;
 
 Outcome SuggestForMutants(Session& session, const SuggestOptions& options) {
   const hunt::Options how{.dbt_minutes = options.dbt_minutes,
@@ -23,9 +22,9 @@ Outcome SuggestForMutants(Session& session, const SuggestOptions& options) {
   SandboxOptions sandbox = options.sandbox;
   sandbox.with_unit_tests = true;
   HuntSetup setup(session, sandbox, how.catalogue);
-  const Json document = suggest::SuggestForMutants(setup.replay, setup.cache, session.progress(),
-                                                   mutate::MakePlan(setup.replay, since), how,
-                                                   options.limit.value_or(kTestsForMutants));
+  const Json document =
+      suggest::SuggestForMutants(setup.replay, setup.cache, session.progress(),
+                                 mutate::MakePlan(setup.replay, since), how, options.tests);
   const bool is_whole = document["not_measured"].empty();
   if (!is_whole)
     session.progress().Warn("Some mutants could not be measured. `firedamp mutate` says why.");
@@ -43,7 +42,7 @@ Outcome Suggest(Session& session, const SuggestOptions& options) {
   const std::string files_digest = FilesDigest(session);
   HuntSetup setup(session, options.sandbox, how.catalogue);
   Json document =
-      suggest::Suggest(setup.replay, setup.cache, session.progress(), config, how, options.limit);
+      suggest::Suggest(setup.replay, setup.cache, session.progress(), config, how, options.tests);
   document["format"] = kSuggestFormat;
   document["hunt"]["files_digest"] = files_digest;
   WriteResultFile(session.MakeStateDir() / suggest::kFileName, document, 1);

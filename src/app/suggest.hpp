@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/hunt.hpp"
+#include "suggest/suggest.hpp"
 
 namespace firedamp::app {
 
@@ -8,7 +9,7 @@ struct SuggestOptions {
   std::string catalogue = "full";
   bool for_mutants = false;   ///< Of the surviving mutants, and not of the missed corruptions.
   std::string changed_since;  ///< As for `mutate`.
-  std::optional<std::size_t> limit;  ///< The most tests to suggest.
+  suggest::Options tests;
   double dbt_minutes = HuntOptions().dbt_minutes;
   SandboxOptions sandbox;
 };

@@ -4,6 +4,7 @@
 
 #include "cause/diagnosis.hpp"
 #include "cause/reach.hpp"
+#include "cause/symptoms.hpp"
 #include "drift/timeline.hpp"
 
 namespace firedamp::cause {
@@ -23,7 +24,8 @@ struct RootColumn {
   /// By node position and signal, the buckets whose readings lead here.
   std::map<std::pair<std::size_t, std::size_t>, std::set<Bucket>> readings;
   Diagnosis diagnosis;
-  bool is_serious = false;   ///< Here or downstream.
+  drift::Severity severity = drift::Severity::kNone;  ///< The worst, here or downstream.
+  Extent extent;
   bool beyond_rows = false;  ///< No choice of rows from a usual bucket would give it.
 };
 
@@ -66,10 +68,13 @@ class IncidentBuilder {
         assessment_(assessments.at(id)) {}
 
   void Build(std::vector<RootColumn> root_columns, std::vector<Incident>& incidents) {
+    std::set<std::string> changed;
+    for (const RootColumn& traced : root_columns) changed.insert(traced.column);
     for (RootColumn& traced : root_columns) {
       SettleBuckets(traced);
       const Comparison comparison = ComparisonOf(traced);
       traced.diagnosis = Diagnose(comparison);
+      traced.extent = ExtentOf(comparison.signals, traced.diagnosis, changed);
       traced.beyond_rows = IsBeyondRows(comparison);
       updates_stopped_ |= traced.diagnosis.kind == "stopped_updates";
     }
@@ -153,7 +158,7 @@ class IncidentBuilder {
   }
 
   // In a new bucket, missing or extra rows can unsettle any column. Only a column with a fault of
-  // its own, which can be named or is beyond what they could do, is then a second cause.
+  // its own, which can be named or is beyond what they could do, is then blamed.
   bool FollowsRows(const RootColumn& rows, const RootColumn& traced) const {
     const std::string& kind = traced.diagnosis.kind;
     const bool could_follow = kind == "unknown" || kind == "time_shift" || kind == "lost_precision";
@@ -170,12 +175,16 @@ class IncidentBuilder {
              traced.column != kRows && !WasRewritten(traced);
     };
     if (has_stopped(first) || has_stopped(other)) return has_stopped(first) && has_stopped(other);
-    if (first.column == kRows && !WasRewritten(other)) return false;
-    const bool told_apart = first.diagnosis.kind != other.diagnosis.kind && first.column != kRows &&
-                            first.diagnosis.kind != "unknown" && other.diagnosis.kind != "unknown";
-    // In a new bucket, what cannot be named may be the weather, and is kept from what can.
-    const bool named_apart = !WasRewritten(other) && first.diagnosis.kind != other.diagnosis.kind;
-    return !told_apart && !named_apart && MostlyShared(first.buckets, other.buckets);
+    if (!MostlyShared(first.buckets, other.buckets) || AreApart(first.extent, other.extent))
+      return false;
+    if (WasRewritten(other)) return true;
+    if (first.column == kRows)
+      return std::min(first.severity, other.severity) >= drift::Severity::kHigh;
+    // In a new bucket, what cannot be named may be the weather, unless it is gross.
+    const auto is_sure = [](const RootColumn& traced) {
+      return traced.diagnosis.kind != "unknown" || traced.severity == drift::Severity::kCritical;
+    };
+    return first.diagnosis.kind == other.diagnosis.kind || (is_sure(first) && is_sure(other));
   }
 
   // Whether an edited model computes `column` from `from`, and has no edit of its own in it.
@@ -227,6 +236,9 @@ class IncidentBuilder {
       if (evidence.signal.basis == Basis::kArrival) incident.basis = Basis::kArrival;
     }
     const RootColumn* diagnosed = &group.front();
+    std::vector<Diagnosis> symptoms;
+    if (diagnosed->column == kRows && diagnosed->severity >= drift::Severity::kHigh)
+      symptoms.push_back(diagnosed->diagnosis);
     for (const RootColumn& traced : group) {
       incident.buckets.insert(traced.buckets.begin(), traced.buckets.end());
       if (WasRewritten(traced) && traced.diagnosis.kind != "stopped_feed")
@@ -235,8 +247,8 @@ class IncidentBuilder {
         return IsCollateral(traced.column, other.column);
       };
       // Beside a fault in a new bucket, what is only a little unusual is not a part of it.
-      const bool is_bystander = !traced.is_serious && !incident.code_changed &&
-                                !WasRewritten(traced) &&
+      const bool is_bystander = traced.severity < drift::Severity::kHigh &&
+                                !incident.code_changed && !WasRewritten(traced) &&
                                 incident.severity >= drift::Severity::kHigh;
       if (traced.column == kRows || is_bystander || FollowsRows(group.front(), traced) ||
           std::any_of(group.begin(), group.end(), causes_it)) {
@@ -247,8 +259,10 @@ class IncidentBuilder {
           (diagnosed->diagnosis.kind == "unknown" && traced.diagnosis.kind != "unknown");
       if (incident.columns.empty() || says_more) diagnosed = &traced;
       incident.columns.push_back(traced.column);
+      symptoms.push_back(traced.diagnosis);
     }
-    incident.diagnosis = diagnosed->diagnosis;
+    incident.diagnosis = incident.code_changed ? diagnosed->diagnosis
+                                               : WithOtherSymptoms(diagnosed->diagnosis, symptoms);
     const auto first_dated = incident.buckets.upper_bound(profile::kUndated);
     incident.since = first_dated == incident.buckets.end() ? kWhole : *first_dated;
     return incident;
@@ -366,7 +380,7 @@ std::vector<Incident> GroupIntoIncidents(const Graph& graph, const Observations&
           RootColumn& traced = root_columns[origin.place.node][origin.place.column];
           traced.column = origin.place.column;
           traced.buckets.insert(origin.bucket);
-          traced.is_serious |= reading.severity >= drift::Severity::kHigh;
+          traced.severity = std::max(traced.severity, reading.severity);
           traced.readings[{graph.positions.at(id), i}].insert(bucket);
         }
       }

@@ -29,6 +29,7 @@ using Assessments = std::map<std::string, drift::Assessment>;
 struct Evidence {
   std::string node;
   drift::Signal signal;
+  std::set<Bucket> earlier;  ///< Where the incident showed in this column in earlier runs.
 };
 
 struct Diagnosis {
@@ -38,8 +39,9 @@ struct Diagnosis {
   std::string text;
 };
 
-enum class State { kNew, kOngoing, kResolved, kAccepted };
-inline const std::vector<std::string> kStateNames = {"new", "ongoing", "resolved", "accepted"};
+enum class State { kNew, kOngoing, kResolved, kAccepted, kMerged };
+inline const std::vector<std::string> kStateNames = {"new", "ongoing", "resolved", "accepted",
+                                                     "merged"};
 
 /// What is remembered of an incident from run to run.
 struct Headline {
@@ -60,6 +62,7 @@ struct Headline {
 /// One cause, and all that it did.
 struct Incident : Headline {
   std::set<Bucket> buckets;        ///< At the root.
+  std::set<Bucket> earlier;        ///< At the root, in earlier runs.
   std::vector<Evidence> evidence;  ///< The root's first, then downstream; worst first in a node.
   /// The columns that are computed from those at fault, by node id, parents first.
   std::vector<std::pair<std::string, std::set<std::string>>> downstream;

@@ -21,12 +21,49 @@ void KeepOldest(std::int64_t& run, std::int64_t other) {
   if (other != 0 && (run == 0 || other < run)) run = other;
 }
 
-bool Continues(const Incident& incident, const Headline& open) {
-  if (incident.root_id != open.root_id) return false;
-  if (open.state == State::kAccepted && incident.since != open.since) return false;
-  if (incident.columns.empty() && open.columns.empty()) return true;
-  return std::any_of(incident.columns.begin(), incident.columns.end(),
-                     [&](const std::string& column) { return Has(open.columns, column); });
+bool Continues(const Incident& incident, const OpenIncident& open) {
+  const Headline& was = open.headline;
+  if (incident.root_id != was.root_id) return false;
+  if (was.state == State::kAccepted && incident.since != was.since) return false;
+  if (incident.columns.empty() && was.columns.empty()) return true;
+  // From day to day, a fault in the rows may take some columns with it or not.
+  if ((incident.columns.empty() || was.columns.empty()) && incident.basis == Basis::kArrival &&
+      was.basis == Basis::kArrival && open.marks.contains(was.root_id) &&
+      open.marks.at(was.root_id).contains(drift::kRows)) {
+    return std::ranges::any_of(incident.evidence, [&](const Evidence& evidence) {
+      return evidence.node == was.root_id && evidence.signal.column == drift::kRows &&
+             evidence.signal.Headline().second.severity >= Severity::kHigh;
+    });
+  }
+  return std::ranges::any_of(incident.columns,
+                             [&](const std::string& column) { return Has(was.columns, column); });
+}
+
+// A rewritten bucket is judged again in every run, but a new one only once.
+void RecallEarlierBuckets(const OpenIncident& open, Incident& incident) {
+  for (Evidence& evidence : incident.evidence) {
+    const auto marks = open.marks.find(evidence.node);
+    if (evidence.signal.basis != Basis::kArrival || marks == open.marks.end() ||
+        !marks->second.contains(evidence.signal.column)) {
+      continue;
+    }
+    evidence.earlier = marks->second.at(evidence.signal.column);
+    if (evidence.node == incident.root_id)
+      incident.earlier.insert(evidence.earlier.begin(), evidence.earlier.end());
+  }
+}
+
+// What were two incidents has turned out to be one.
+void Absorb(const OpenIncident& other, OpenIncident& open) {
+  for (const auto& [id, hold] : other.holds) {
+    for (const auto& [bucket, run] : hold.buckets) KeepOldest(open.holds[id].buckets[bucket], run);
+    KeepOldest(open.holds[id].layout, hold.layout);
+    KeepOldest(open.holds[id].recipe, hold.recipe);
+  }
+  for (const auto& [id, columns] : other.marks) {
+    for (const auto& [column, buckets] : columns)
+      open.marks[id][column].insert(buckets.begin(), buckets.end());
+  }
 }
 
 void AddHolds(const Incident& incident, const Assessments& assessments,
@@ -171,15 +208,19 @@ std::vector<Headline> Advance(IncidentLog& ledger, Findings& findings,
     std::erase_if(waiting,
                   [](const OpenIncident& open) { return open.headline.state == State::kAccepted; });
   }
+  // Of several that one incident continues, the oldest gives it its id and its first day.
+  std::ranges::stable_sort(waiting, {}, [](const OpenIncident& open) {
+    return std::pair(open.headline.opened_at, open.headline.since);
+  });
   std::vector<Incident> kept;
   for (Incident& incident : findings.incidents) {
-    const auto match = std::find_if(waiting.begin(), waiting.end(), [&](const OpenIncident& open) {
-      return Continues(incident, open.headline);
-    });
+    const auto match = std::ranges::find_if(
+        waiting, [&](const OpenIncident& open) { return Continues(incident, open); });
     const bool is_known = match != waiting.end();
     OpenIncident& open = ledger.cases.emplace_back(is_known ? std::move(*match) : OpenIncident{});
     if (is_known) waiting.erase(match);
     if (open.headline.state == State::kAccepted) continue;
+    RecallEarlierBuckets(open, incident);
     if (incident.basis == Basis::kRewritten)
       AddHolds(incident, findings.assessments, observations, open);
     AddMarks(incident, findings.assessments, observations, open, ledger);
@@ -192,7 +233,14 @@ std::vector<Headline> Advance(IncidentLog& ledger, Findings& findings,
   std::vector<Headline> resolved;
   for (OpenIncident& open : waiting) {
     if (open.headline.state == State::kAccepted) continue;
-    if (CouldBeSeen(open, run)) {
+    const auto heir = std::ranges::find_if(
+        findings.incidents, [&](const Incident& incident) { return Continues(incident, open); });
+    if (heir != findings.incidents.end()) {
+      Absorb(open, *std::ranges::find(ledger.cases, heir->id,
+                                      [](const OpenIncident& each) { return each.headline.id; }));
+      resolved.push_back(open.headline);
+      resolved.back().state = State::kMerged;
+    } else if (CouldBeSeen(open, run)) {
       LearnFromWarning(open, true, ledger);
       resolved.push_back(open.headline);
       resolved.back().state = State::kResolved;

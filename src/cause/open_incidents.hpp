@@ -37,7 +37,7 @@ struct RunFacts {
 };
 
 /// Gives each incident its id and state, drops those that were accepted, and brings the ledger up
-/// to date. Returns the incidents that have just been resolved.
+/// to date. Returns the incidents that have just been resolved, or merged into another.
 std::vector<Headline> Advance(IncidentLog& ledger, Findings& findings,
                               const Observations& observations, const RunFacts& run);
 

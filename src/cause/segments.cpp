@@ -99,7 +99,8 @@ const Evidence* SegmentEvidence(const Incident& incident) {
   // signal for all its rows, then a segment down there is only where it shows most.
   const bool root_shows_it = std::ranges::any_of(incident.evidence, is_at_root);
   const auto rank = [&](const Evidence& evidence) {
-    return std::tuple(Contains(incident.diagnosis.text, Describe(evidence.signal.segment.value())),
+    return std::tuple(!Has(incident.columns, evidence.signal.segment.value().column),
+                      Contains(incident.diagnosis.text, Describe(evidence.signal.segment.value())),
                       evidence.signal.readings.size(), evidence.signal.Headline().second.severity,
                       DiagnoseSegment(evidence.signal).has_value());
   };

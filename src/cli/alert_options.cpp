@@ -1,5 +1,6 @@
 #include "cli/alert_options.hpp"
 
+#include "core/text.hpp"
 #include "notify/channel.hpp"
 
 namespace firedamp::cli {
@@ -12,7 +13,7 @@ void AddDeliveryOptions(CLI::App& parser, app::AlertOptions& options) {
       ->group("Alerts");
   parser
       .add_option("--alert-timeout", options.timeout_seconds,
-                  "Seconds to wait for a webhook's answer (default: 10)")
+                  "Seconds to wait for a server's answer (default: 10)")
       ->check(CLI::Range(0.1, 600.0))
       ->group("Alerts");
 }
@@ -22,12 +23,14 @@ Action DefineAlertTest(CLI::App& parser) {
   const auto alerts = std::make_shared<app::AlertOptions>();
   AddProjectOptions(parser, *project);
   AddDeliveryOptions(parser, *alerts);
-  parser.footer(fmt::format("The URLs are read from {} and {}.", notify::kChannels[0].variable,
-                            notify::kChannels[1].variable));
+  std::vector<std::string> variables;
+  for (const notify::Channel& channel : notify::kChannels) variables.emplace_back(channel.variable);
+  parser.footer(fmt::format("It goes to what these name, and the routes in firedamp.yml:\n  {}",
+                            Join(variables, "\n  ")));
   return [=](const app::Context& context) { return app::TestAlerts(context, *project, *alerts); };
 }
 
-const Command kAlertTest(48, "alert-test", "Post a test message to the webhooks that are set up",
+const Command kAlertTest(48, "alert-test", "Send a test message to each webhook and address",
                          DefineAlertTest);
 
 }  // namespace
@@ -35,9 +38,10 @@ const Command kAlertTest(48, "alert-test", "Post a test message to the webhooks 
 void AddAlertOptions(CLI::App& parser, app::AlertOptions& options) {
   for (const notify::Channel& channel : notify::kChannels) {
     parser
-        .add_option(fmt::format("--{}-on", channel.name), options.least[channel.name],
-                    fmt::format("Post incidents of at least this severity to the URL in {}",
-                                channel.variable))
+        .add_option(
+            fmt::format("--{}-on", channel.name), options.least[channel.name],
+            fmt::format("Send incidents of at least this severity to {}, or by their routes",
+                        channel.variable))
         ->transform(CLI::IsMember({"warning", "high", "critical"}, CLI::ignore_case))
         ->group("Alerts");
   }

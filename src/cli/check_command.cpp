@@ -1,6 +1,7 @@
 #include "cli/alert_options.hpp"
 #include "cli/check_options.hpp"
 #include "cli/report_files.hpp"
+#include "cli/state_options.hpp"
 
 namespace firedamp::cli {
 namespace {
@@ -13,9 +14,12 @@ Action DefineCheck(CLI::App& parser) {
   AddJudgingOptions(parser, *options);
   auto alerts = std::make_shared<app::AlertOptions>();
   AddAlertOptions(parser, *alerts);
-  return WithReportFiles(parser, options->project, [options, alerts](const app::Context& context) {
-    return app::CheckAndAlert(context, *options, *alerts);
-  });
+  const Action check =
+      NotingFailure("check", options->project, [options, alerts](const app::Context& context) {
+        return app::CheckAndAlert(context, *options, *alerts);
+      });
+  return WithReportFiles(parser, options->project,
+                         WithStateStore(parser, options->project, app::StateAccess::kWrite, check));
 }
 
 const Command kCheckCommand(20, "check",

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdio>
 
 #include "core/process.hpp"
@@ -16,6 +17,14 @@ namespace {
 constexpr std::size_t kBarWidth = 20;
 
 void ToStandardError(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+// Empty until the pace is worth trusting.
+std::string TimeLeft(double seconds, std::size_t done, std::size_t steps) {
+  if (seconds < 5 || done < 3 || done >= steps) return "";
+  const double left = seconds * static_cast<double>(steps - done) / static_cast<double>(done);
+  return left < 90 ? fmt::format(", about {:.0f} s left", std::ceil(left / 5) * 5)
+                   : fmt::format(", about {:.0f} min left", left / 60);
+}
 
 std::size_t TerminalWidth() {
   winsize size{};
@@ -36,6 +45,7 @@ void ConsoleProgress::Stage(std::string_view title, std::size_t steps) {
   title_ = Printable(Redact(title));
   steps_ = steps;
   done_ = 0;
+  in_stage_ = {};
   Draw();
 }
 
@@ -61,15 +71,16 @@ void ConsoleProgress::Warn(std::string_view message) {
 void ConsoleProgress::Draw() {
   if (quiet_) return;
   since_drawn_ = {};
+  const std::string left = TimeLeft(in_stage_.Seconds(), done_, steps_);
   std::string line = title_;
   if (!terminal_) {
-    if (done_ > 0) line += fmt::format(": {} of {}", done_, steps_);
+    if (done_ > 0) line += fmt::format(": {} of {}{}", done_, steps_, left);
     ToStandardError(line + "\n");
     return;
   }
   if (steps_ > 0) {
     const std::string filled(std::min(done_, steps_) * kBarWidth / steps_, '#');
-    line = fmt::format("[{:.<{}}] {}/{} {}", filled, kBarWidth, done_, steps_, title_);
+    line = fmt::format("[{:.<{}}] {}/{} {}{}", filled, kBarWidth, done_, steps_, title_, left);
   }
   // A line that wraps cannot be redrawn.
   line = OneLine(line, std::max<std::size_t>(TerminalWidth(), 10) - 5);

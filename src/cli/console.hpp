@@ -35,6 +35,7 @@ class ConsoleProgress : public Progress {
   std::size_t done_ = 0;
   std::size_t drawn_width_ = 0;
   Stopwatch since_drawn_;
+  Stopwatch in_stage_;
 };
 
 }  // namespace firedamp::cli

@@ -19,10 +19,13 @@ void AddPolicyOptions(CLI::App& parser, app::PolicyOptions& policy) {
     option->group("Failing");
   }
   AddScoreOptions(parser, "firedamp-baseline.json", policy);
+  parser.add_flag("-v,--verbose", policy.verbose, "List every finding, and not just a summary");
 }
 
 void AddHuntOptions(CLI::App& parser, app::HuntOptions& hunt) {
-  parser.add_option("--catalogue", hunt.catalogue, "Which corruptions (default: full)")
+  parser
+      .add_option("--catalogue", hunt.catalogue,
+                  "Which corruptions: full (the default), or classic, a short list with no proofs")
       ->check(CLI::IsMember({"full", "classic"}));
   AddTrialOptions(parser, "corruptions", hunt);
   parser.add_option("--changed-since", hunt.changed_since,
@@ -32,6 +35,16 @@ void AddHuntOptions(CLI::App& parser, app::HuntOptions& hunt) {
   AddSampleOption(parser, hunt.sandbox);
   parser.add_flag("--local", hunt.sandbox.local,
                   "Copy the rows out of the warehouse, and replay in DuckDB what matches there");
+  parser
+      .add_option("--budget", hunt.sandbox.budget_seconds,
+                  "Try what matters most for this long, such as 10m; the run may then be partial")
+      ->transform(CLI::AsNumberWithUnit(
+          std::map<std::string, double>{{"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}},
+          CLI::AsNumberWithUnit::Options(CLI::AsNumberWithUnit::UNIT_REQUIRED |
+                                         CLI::AsNumberWithUnit::CASE_INSENSITIVE),
+          "s|m|h"))
+      ->check(CLI::Range(0.0, 1e7).description(""))
+      ->excludes("--shard", "--only");
   parser.add_flag("--no-prune", hunt.no_prune, "Rebuild even what reads no damaged column");
   parser
       .add_flag("--with-monitor", hunt.with_monitor,
@@ -52,11 +65,16 @@ Action DefineHunt(CLI::App& parser) {
   AddDeferOption(parser, arguments->project);
   AddHuntOptions(parser, arguments->hunt);
   AddProofOptions(parser, arguments->proof);
-  return WithReportFiles(parser, arguments->project, [arguments](const app::Context& context) {
+  const Action hunt = [arguments](const app::Context& context) {
     app::Session session(context, arguments->project);
     return app::WithProof(session, arguments->proof,
                           [&] { return app::Hunt(session, arguments->hunt); });
-  });
+  };
+  return WithReportFiles(
+      parser, arguments->project, [arguments, hunt](const app::Context& context) {
+        const bool saves_result = !arguments->proof.recheck && arguments->hunt.only.empty();
+        return (saves_result ? NotingFailure("hunt", arguments->project, hunt) : hunt)(context);
+      });
 }
 
 Action DefineMerge(CLI::App& parser) {

@@ -1,5 +1,6 @@
 #include "cli/report_files.hpp"
 
+#include "app/failed_runs.hpp"
 #include "report/ci_formats.hpp"
 
 namespace firedamp::cli {
@@ -22,11 +23,12 @@ fs::path PlaceInRepository(const fs::path& project) {
 
 void WriteReportFiles(const ReportFiles& files, const app::Outcome& outcome,
                       const fs::path& project) {
-  const report::CiSummary summary =
+  report::CiSummary summary =
       outcome.summary ? *outcome.summary
       : outcome.hunt  ? report::SummariseHunt(files.command, outcome.exit_code, *outcome.hunt,
                                               TextOf(outcome.document, "error"))
                       : report::Summarise(files.command, outcome.exit_code, outcome.document);
+  report::AddCaveats(outcome.document, summary);
   if (!files.junit.empty()) WriteFile(files.junit, report::Junit(summary, project));
   if (!files.sarif.empty()) WriteFile(files.sarif, report::Sarif(summary, project));
   if (!files.markdown.empty()) WriteFile(files.markdown, report::Markdown(summary, project));
@@ -58,6 +60,18 @@ Action WithReportFiles(CLI::App& parser, const app::ProjectOptions& options, Act
     }
     WriteReportFiles(*files, outcome, project);
     return outcome;
+  };
+}
+
+Action NotingFailure(std::string command, const app::ProjectOptions& options, Action action) {
+  return [command = std::move(command), &options,
+          action = std::move(action)](const app::Context& context) {
+    try {
+      return action(context);
+    } catch (const std::exception& error) {
+      app::NoteFailedRun(options, command, error.what());
+      throw;
+    }
   };
 }
 

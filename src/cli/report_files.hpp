@@ -9,4 +9,7 @@ namespace firedamp::cli {
 /// keep `options` alive.
 Action WithReportFiles(CLI::App& parser, const app::ProjectOptions& options, Action action);
 
+/// Leaves word for `report` if the action stops with an error. `options` must outlive the action.
+Action NotingFailure(std::string command, const app::ProjectOptions& options, Action action);
+
 }  // namespace firedamp::cli

@@ -1,6 +1,7 @@
 #include "app/models_and_history.hpp"
 #include "app/settings.hpp"
 #include "cli/command.hpp"
+#include "cli/state_options.hpp"
 
 // The commands that show what is configured, watched and remembered.
 namespace firedamp::cli {
@@ -21,7 +22,9 @@ Action DefineHistory(CLI::App& parser) {
   parser.add_option("--last", options->last, "How many runs and days to show")
       ->check(CLI::Range(1, 100'000))
       ->capture_default_str();
-  return [options](const app::Context& context) { return app::ShowHistory(context, *options); };
+  return WithStateStore(
+      parser, options->project, app::StateAccess::kRead,
+      [options](const app::Context& context) { return app::ShowHistory(context, *options); });
 }
 
 Action DefineInit(CLI::App& parser) {

@@ -23,9 +23,14 @@ Action DefineSuggest(CLI::App& parser) {
                   "Only the edits on lines that changed since this git revision")
       ->needs(mutants);
   parser
-      .add_option("--limit", suggest.limit,
-                  "The most tests to suggest (default: 10, or up to 30 to halve the misses)")
+      .add_option("--max,--limit", suggest.tests.most_tests,
+                  "The most tests to suggest (default: 10)")
       ->check(CLI::Range(1, 10'000));
+  parser
+      .add_option(
+          "--severity", suggest.tests.severity,
+          "auto: what is inferred from values only warns (the default); or warn or error for all")
+      ->transform(CLI::IsMember({"auto", "warn", "error"}, CLI::ignore_case));
   parser
       .add_option("--dbt-minutes", suggest.dbt_minutes,
                   "The most to spend on what only dbt can rebuild (default: 30)")

@@ -2,9 +2,9 @@
 
 #include <fnmatch.h>
 
-#include <charconv>
 #include <map>
 
+#include "config/routes.hpp"
 #include "config/section.hpp"
 #include "config/special_days.hpp"
 #include "core/error.hpp"
@@ -239,6 +239,7 @@ Config Parse(const Json& document, const std::string& where) {
   if (!config.max_bytes.empty()) ParseSize(config.max_bytes, where + ": `max_bytes`");
   top.Read("max_seconds", config.max_seconds, 0, 1e7);
   ReadWaivers(top, config);
+  config.routes = ReadRoutes(top);
   if (!top.Take("min_score").is_null()) top.Read("min_score", config.min_score.emplace(), 0, 100);
   top.Choose("hunt_fail_on", config.hunt_fail_on, kHuntFailOnNames);
   top.Finish(NestedKeys());
@@ -293,6 +294,7 @@ Json ToJson(const Config& config) {
   // Only if they are set, since a proof holds a digest of all this.
   if (!config.max_bytes.empty()) json["max_bytes"] = config.max_bytes;
   if (config.max_seconds > 0) json["max_seconds"] = config.max_seconds;
+  for (const Route& route : config.routes) json["routes"].push_back(ToJson(route));
   json["min_score"] = config.min_score ? Json(*config.min_score) : Json();
   json["hunt_fail_on"] = kHuntFailOnNames[static_cast<int>(config.hunt_fail_on)];
   json["waivers"] = Json::array();
@@ -317,10 +319,9 @@ double BytesIn(const std::string& text) {
   static const std::map<std::string, double> kUnits = {
       {"b", 1},   {"kb", 1e3}, {"kib", 0x1p10}, {"m", 1e6},   {"mb", 1e6},    {"mib", 0x1p20},
       {"g", 1e9}, {"gb", 1e9}, {"gib", 0x1p30}, {"tb", 1e12}, {"tib", 0x1p40}};
-  double number = 0;
-  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-  const auto unit = kUnits.find(Lower(Trim(end)));
-  const double bytes = unit == kUnits.end() ? 0 : number * unit->second;
+  long double number = 0;
+  const auto unit = kUnits.find(Lower(Trim(ReadNumber(text, number))));
+  const double bytes = unit == kUnits.end() ? 0 : static_cast<double>(number) * unit->second;
   return bytes >= 1 && bytes <= 1e18 ? bytes : 0;
 }
 

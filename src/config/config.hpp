@@ -83,6 +83,20 @@ struct Waiver {
   std::string mutant;
 };
 
+/// Where the alerts about some tables go. Its conditions are globs, and all that are given must
+/// hold.
+struct Route {
+  std::vector<std::string> owner;
+  std::vector<std::string> group;
+  std::vector<std::string> tag;
+  bool downstream = false;  ///< Also when an incident only reaches such a table or exposure.
+  /// By channel: the variables that hold its URLs, or email addresses.
+  std::map<std::string, std::vector<std::string>> destinations;
+};
+
+/// In place of an email address, the owner's.
+inline constexpr const char* kOwnersAddress = "owner";
+
 /// All that a pattern may call one node: its name, `source.table`, its unique_id.
 using Names = std::vector<std::string>;
 
@@ -98,6 +112,7 @@ struct Config {
   std::string max_bytes;   ///< The most that a check may scan. Empty for no limit.
   double max_seconds = 0;  ///< The longest that its queries may take in all. 0 for no limit.
   std::vector<Waiver> waivers;
+  std::vector<Route> routes;
   std::optional<double> min_score;
   HuntFailOn hunt_fail_on = HuntFailOn::kDead;
 

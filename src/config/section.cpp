@@ -1,6 +1,5 @@
 #include "config/section.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <numeric>
 
@@ -29,9 +28,9 @@ double NumberIn(const Json& value) {
   if (value.is_number()) return value.get<double>();
   if (!value.is_string()) return NAN;
   const std::string_view text = Trim(value.get_ref<const std::string&>());
-  double number = NAN;
-  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-  const std::string_view unit = Trim(text.substr(end - text.data()));
+  long double read = NAN;
+  const std::string_view unit = Trim(ReadNumber(text, read));
+  const auto number = static_cast<double>(read);
   return unit.empty() ? number : unit == "%" ? number / 100 : NAN;
 }
 

@@ -1,7 +1,5 @@
 #include "core/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <mutex>
@@ -35,14 +33,6 @@ void ParallelFor(std::size_t items, int threads,
   work(0);
   for (std::thread& other : others) other.join();
   if (failure) std::rethrow_exception(failure);
-}
-
-int AvailableCores() {
-#ifdef __linux__
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
 }
 
 }  // namespace firedamp

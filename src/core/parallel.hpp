@@ -10,7 +10,4 @@ namespace firedamp {
 void ParallelFor(std::size_t items, int threads,
                  const std::function<void(int worker, std::size_t item)>& job);
 
-/// The cores that this process may use.
-int AvailableCores();
-
 }  // namespace firedamp

@@ -7,20 +7,17 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <mutex>
 
 #include "core/clock.hpp"
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
+#include "core/platform.hpp"
 #include "core/text.hpp"
-#include "core/write_fence.hpp"
 
-#ifdef __linux__
-#include <sys/prctl.h>
-#else
-extern char** environ;
-#endif
+extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it.
 
 namespace firedamp {
 namespace {
@@ -63,9 +60,7 @@ Child Spawn(const ProcessSpec& spec) {
   for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
   const pid_t id = fork();
   if (id == 0) {
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
+    DieWithParent();
     setpgid(0, 0);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(ends[1], STDOUT_FILENO);

@@ -27,6 +27,8 @@ constexpr std::array kStateFiles = {
     StateFile{"compiled.json", {kFormatKey, "\"models\":"}},
     StateFile{"diff.json", {kFormatKey, "\"changes\":"}, false},
     StateFile{"mutate.json", {kFormatKey, "\"mutants\":"}, false},
+    StateFile{"failed-runs.json", {kFormatKey, "\"failed_at\":"}, false},
+    StateFile{"state-store.json", {kFormatKey, "\"digests\":"}, false},
     StateFile{"eval.json", {kFormatKey, "\"faults\":"}},
     StateFile{"hunt.json", {kFormatKey, "\"dead_canaries\":"}}, StateFile{"hunt-results.log"},
     StateFile{"lineage.json"}, StateFile{"manifest-target.txt"}, StateFile{"sandbox-lineage.json"},
@@ -107,7 +109,7 @@ std::string IgnoreRules(const fs::path& state_dir) {
   if (IsOnlyForState(state_dir)) return "*\n";
   std::string rules =
       "# Firedamp's state\n/.gitignore\n/history-*.sqlite*\n/compile.lock\n/history.lock\n"
-      "/sandbox.lock\n";
+      "/sandbox.lock\n/state-store.lock\n";
   for (const StateFile& file : kStateFiles) {
     if (!IsUsersFile(state_dir, file)) rules += fmt::format("/{}\n", file.name);
   }

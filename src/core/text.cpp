@@ -51,6 +51,14 @@ std::string ReplaceAll(std::string_view text, std::string_view from, std::string
   return result.append(text);
 }
 
+std::string_view ReadNumber(std::string_view text, long double& number) {
+  const std::string digits(text.substr(0, text.find_first_not_of("0123456789.eE+-")));
+  char* end = nullptr;
+  const long double read = std::strtold(digits.c_str(), &end);
+  if (end != digits.c_str()) number = read;
+  return text.substr(end - digits.c_str());
+}
+
 std::string Thousands(std::int64_t number) {
   std::string digits = std::to_string(number);
   const int sign = number < 0 ? 1 : 0;

@@ -28,6 +28,10 @@ bool Has(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
 
+/// Reads the number with which `text` begins, if it does, and returns the rest. It stands in for
+/// std::from_chars, which in Apple's library reads only integers.
+std::string_view ReadNumber(std::string_view text, long double& number);
+
 /// "1,234"
 std::string Thousands(std::int64_t number);
 

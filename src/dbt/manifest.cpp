@@ -129,6 +129,8 @@ Manifest ParseManifest(Json document, const std::string& where) {
   for (const auto& [id, entry] : document["functions"].items()) {
     manifest.functions[id] = ParseNode(id, std::move(entry));
   }
+  for (const Json& group : document["groups"])
+    manifest.group_owners[TextOf(group, "name")] = Member(group, "owner");
   for (const auto& [id, versions] : document["disabled"].items()) {
     for (Json& entry : versions) {
       Node node = ParseNode(id, std::move(entry));

@@ -55,7 +55,8 @@ struct Manifest {
   std::map<std::string, Node> nodes;  ///< Enabled nodes, sources and exposures, and disabled tests.
   std::map<std::string, Macro> macros;
   std::map<std::string, Node> functions;  ///< User-defined functions, which nodes list as parents.
-  VariablesRead variables_read;           ///< Known only in what Runner::Parse returns.
+  std::map<std::string, Json> group_owners;  ///< By the name of the group.
+  VariablesRead variables_read;              ///< Known only in what Runner::Parse returns.
 
   const Node* Find(const std::string& id) const;
 

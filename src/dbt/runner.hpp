@@ -80,7 +80,7 @@ class Runner {
   sql::Parser* query_parser_ = nullptr;  ///< Set if queries are watched.
 };
 
-/// The dbt beside the running Python, or else the one on PATH.
+/// The dbt beside the running Python, or else on PATH, or else in the project's own environment.
 fs::path FindDbt(Host& host);
 
 RunResults ParseRunResults(const Json& document);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "drift/assess.hpp"
+#include "profile/segments.hpp"
 
 namespace firedamp::drift {
 
@@ -12,11 +13,18 @@ struct ChartPoint {
   double expected = NAN;
   double low = NAN;
   double high = NAN;
+  bool is_missing = false;  ///< It lies past the end of a feed that has stopped.
 };
 
-/// The last `most` buckets of a metric: kRowCount (with the column kRows), kMeanValue,
-/// kDistinctCount, kTextLength or a rate. Empty if there is no such column, or no day column.
+/// The last `most` buckets of a metric that MakeSeries knows. Empty if there is no such column, or
+/// no day column. If rows are suspect past the newest bucket, the feed has stopped, and the buckets
+/// that have not come follow.
 std::vector<ChartPoint> Chart(const Subject& subject, const std::string& column, Metric metric,
                               int most, const std::string& value = "");
+
+/// A metric of the rows in one segment, in the buckets that are divided. It has no expected range.
+std::vector<ChartPoint> ChartOfSegment(const profile::Segments& segments, const Segment& segment,
+                                       const std::string& column, Metric metric,
+                                       const std::string& value);
 
 }  // namespace firedamp::drift

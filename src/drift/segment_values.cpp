@@ -50,6 +50,19 @@ double MedianLevel(const std::vector<PartLevel>& levels, std::size_t most) {
   return Median(std::move(values));
 }
 
+PartLevel GaugedLevel(const Gauge& gauge, std::int64_t rows, const profile::Sums& sums) {
+  if (sums[gauge.sum] == profile::kNotSummed) return {};
+  const auto total = static_cast<double>(sums[gauge.sum]);
+  double of = gauge.sum == Sum::kNulls ? rows : rows - sums[Sum::kNulls];
+  if (gauge.sum != Sum::kSize) return {gauge.counts_the_rest ? 1 - total / of : total / of, of};
+  of -= sums[Sum::kZeros] + sums[Sum::kNonFinite];
+  const double mean = total / of;
+  const double error = std::sqrt(std::max(0.0, sums[Sum::kSizeSquared] / of - mean * mean) / of);
+  if (gauge.metric == Metric::kTextLength) return {std::log(mean), of, error / mean};
+  return {mean / profile::kStepsPerLog, of, error / profile::kStepsPerLog,
+          sums[Sum::kNegatives] / of};
+}
+
 class DepartureFinder {
  public:
   DepartureFinder(const SegmentHistory& history, int column, const Gauge& gauge, double limit)
@@ -97,20 +110,8 @@ class DepartureFinder {
 
  private:
   PartLevel LevelOf(const Part& part) const {
-    return part.columns.empty() ? PartLevel() : LevelOf(part.rows, part.columns[column_]);
-  }
-
-  PartLevel LevelOf(std::int64_t rows, const profile::Sums& sums) const {
-    if (sums[gauge_.sum] == profile::kNotSummed) return {};
-    const auto total = static_cast<double>(sums[gauge_.sum]);
-    double of = gauge_.sum == Sum::kNulls ? rows : rows - sums[Sum::kNulls];
-    if (is_rate_) return {gauge_.counts_the_rest ? 1 - total / of : total / of, of};
-    of -= sums[Sum::kZeros] + sums[Sum::kNonFinite];
-    const double mean = total / of;
-    const double error = std::sqrt(std::max(0.0, sums[Sum::kSizeSquared] / of - mean * mean) / of);
-    if (gauge_.metric == Metric::kTextLength) return {std::log(mean), of, error / mean};
-    return {mean / profile::kStepsPerLog, of, error / profile::kStepsPerLog,
-            sums[Sum::kNegatives] / of};
+    return part.columns.empty() ? PartLevel()
+                                : GaugedLevel(gauge_, part.rows, part.columns[column_]);
   }
 
   PartLevel LevelIn(const DividedSlice* slice, const std::string& value) const {
@@ -129,7 +130,7 @@ class DepartureFinder {
         if (sums.all[at] != profile::kNotSummed) sums.all[at] -= part->columns[column_].all[at];
       }
     }
-    return LevelOf(rows, sums);
+    return GaugedLevel(gauge_, rows, sums);
   }
 
   // A new bucket is compared with the others as they first looked.
@@ -309,6 +310,11 @@ std::vector<Gauge> GaugesOf(profile::Kind kind) {
                                  {kValueShare, Sum::kZeros, true, "true"}});
   }
   return gauges;
+}
+
+double ReadGauge(const Gauge& gauge, std::int64_t rows, const profile::Sums& sums) {
+  const double level = GaugedLevel(gauge, rows, sums).value;
+  return gauge.sum == Sum::kSize ? std::exp(level) : level;
 }
 
 std::optional<Departure> FindDeparture(const SegmentHistory& history, int column,

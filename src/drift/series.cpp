@@ -67,6 +67,18 @@ void FillMean(const Timeline& timeline, int column, Series& series) {
   }
 }
 
+void FillRange(const Timeline& timeline, int column, Series& series) {
+  for (int at = 0; at < timeline.size(); ++at) {
+    const ColumnStats* stats = StatsAt(timeline, at, column);
+    if (stats == nullptr) continue;
+    series.points[at] = series.metric == Metric::kMinValue ? stats->min : stats->max;
+    for (std::size_t each = 0; each < profile::kPercentiles.size(); ++each) {
+      if (series.value == std::to_string(profile::kPercentiles[each]))
+        series.points[at] = stats->quantiles[each];
+    }
+  }
+}
+
 std::vector<std::string> CommonValues(const Timeline& timeline, int column) {
   std::map<std::string, std::int64_t> counts;
   std::int64_t total = 0;
@@ -124,6 +136,8 @@ Series MakeSeries(const Timeline& timeline, int column, Metric metric, const std
       const ColumnStats* stats = StatsAt(timeline, at, column);
       if (stats != nullptr && stats->distinct > 0) series.points[at] = stats->distinct;
     }
+  } else if (metric >= Metric::kMinValue && metric <= Metric::kQuantiles) {
+    FillRange(timeline, column, series);
   } else {
     FillMean(timeline, column, series);
   }

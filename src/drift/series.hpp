@@ -13,7 +13,7 @@ struct Series {
   enum class Scale { kLinear, kLogarithmic, kLogit };
 
   Metric metric = Metric::kRowCount;
-  std::string value;                ///< For the share of one value.
+  std::string value;                ///< For the share of one value, or the number of a percentile.
   std::vector<double> points;       ///< NaN where there is none.
   std::vector<double> errors;       ///< Of a mean: each point's standard error, on the scale.
   std::vector<Fraction> fractions;  ///< Of a rate: each point's counts.

@@ -1,6 +1,7 @@
 #include "faults/arrivals.hpp"
 
 #include "core/text.hpp"
+#include "faults/usual_test.hpp"
 #include "faults/values.hpp"
 
 namespace firedamp::faults {
@@ -8,12 +9,6 @@ namespace {
 
 using FactsList = std::vector<const ColumnFacts*>;
 using NewValues = std::map<std::string, std::string>;
-
-bool IsNamedAsStamp(const std::string& column) {
-  return std::ranges::any_of(std::array{"updat", "modif", "changed", "edited", "loaded", "load_",
-                                        "sync", "ingest", "etl_", "extract", "emitted", "refresh"},
-                             [&](const char* part) { return Contains(Lower(column), part); });
-}
 
 std::string NamesOfColumns(const FactsList& columns) {
   std::vector<std::string> names;

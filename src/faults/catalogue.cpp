@@ -91,9 +91,10 @@ class Plan {
     OnColumn("zero_amount", facts, "a few values of {} become zero", few, "0");
     OnColumn("outlier", facts, "a few values of {} are a thousand times the largest so far", few,
              AsNearAs(facts.column, std::ceil(largest) * 1000));
-    OnColumn("times_100", facts, "{} switches to a unit 100 times smaller, such as cents",
+    OnColumn("times_100", facts, "{} changes its unit, so that every value is 100 times larger",
              Present(facts), Scaled(facts, 100));
-    OnColumn("divided_by_100", facts, "{} switches to a unit 100 times larger", Present(facts),
+    OnColumn("divided_by_100", facts,
+             "{} changes its unit, so that every value is 100 times smaller", Present(facts),
              Scaled(facts, 0.01));
     if (facts.has_fraction)
       OnColumn("lost_precision", facts, "{} loses its decimals", Present(facts),

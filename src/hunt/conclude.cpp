@@ -55,7 +55,9 @@ Tally TallyCorruptions(const Measurements& measured) {
          .through_dbt = corruption.outcome.through_dbt,
          .second_run = corruption.second_run,
          .handled = corruption.outcome.handled && verdict != Verdict::kKilled,
-         .unlike_full_refresh = corruption.outcome.unlike_full_refresh});
+         .unlike_full_refresh = corruption.outcome.unlike_full_refresh,
+         .usual_test = corruption.usual_test,
+         .reach = corruption.reach});
   }
   return tally;
 }
@@ -111,25 +113,25 @@ JudgedTest JudgeTest(const TestResult& test, Tally& tally, bool complete) {
 Report Conclude(const Measurements& measured) {
   Tally tally = TallyCorruptions(measured);
   const std::vector<std::string> untouched = Untouched(measured, tally.corrupted);
-  const bool cut_short = measured.scope == "limit" || measured.scope == "shard";
-  Report report{
-      .project = measured.project,
-      .catalogue = measured.catalogue,
-      .catalogue_version = faults::kCatalogueVersion,
-      .executor = measured.executor,
-      .scope = measured.scope,
-      .coverage_complete = untouched.empty() && measured.not_measured.empty() && !cut_short,
-      .inputs = measured.inputs,
-      .inputs_corrupted = tally.corrupted,
-      .inputs_untouched = untouched,
-      .whole_plan = measured.whole_plan,
-      .corruptions = std::move(tally.corruptions),
-      .left_out = measured.left_out,
-      .not_measured = measured.not_measured,
-      .broken = measured.broken,
-      .notes = measured.notes,
-      .sample_rows = measured.sample_rows,
-      .slices = measured.slices};
+  Report report{.project = measured.project,
+                .catalogue = measured.catalogue,
+                .catalogue_version = faults::kCatalogueVersion,
+                .executor = measured.executor,
+                .scope = measured.scope,
+                .coverage_complete =
+                    untouched.empty() && measured.not_measured.empty() && !measured.IsCutShort(),
+                .inputs = measured.inputs,
+                .inputs_corrupted = tally.corrupted,
+                .inputs_untouched = untouched,
+                .whole_plan = measured.whole_plan,
+                .corruptions = std::move(tally.corruptions),
+                .left_out = measured.left_out,
+                .not_measured = measured.not_measured,
+                .broken = measured.broken,
+                .notes = measured.notes,
+                .sample_rows = measured.sample_rows,
+                .slices = measured.slices,
+                .is_selection = measured.is_selection};
   for (const TestResult& test : measured.tests) {
     report.tests.push_back(JudgeTest(test, tally, report.coverage_complete));
     report.tests_green += test.is_green ? 1 : 0;

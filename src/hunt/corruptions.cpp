@@ -21,6 +21,7 @@ struct Job {
   std::optional<Outcome> outcome;
   std::optional<UnitId> needs_dbt;
   std::string trouble;  // Why there is no outcome, though one was sought.
+  bool is_over_budget = false;
 };
 
 class CorruptionRun {
@@ -43,11 +44,13 @@ class CorruptionRun {
       Job& job = jobs.emplace_back(Job{&planned});
       if (IsWanted(job)) waiting.push_back(&job);
     }
+    if (options_.budget_seconds) PutMostValuableFirst(waiting);
     hunt_.corruption_seconds = clock.Seconds();
     RunAll(waiting, options_.through_dbt);
     std::erase_if(waiting, [](const Job* job) { return !job->needs_dbt; });
     if (!waiting.empty() && IsAffordable(waiting)) RunAll(waiting, true);
     for (Job& job : jobs) {
+      if (job.is_over_budget) hunt_.measured.scope = "budget";
       if (!job.trouble.empty())
         hunt_.measured.not_measured.push_back({job.planned->result.id, job.trouble});
       if (!job.outcome) continue;
@@ -75,6 +78,23 @@ class CorruptionRun {
     job.outcome = OutcomeFrom(*known);
     ++hunt_.reused;
     return false;
+  }
+
+  // By harm and reach for each node to rebuild. The more of a column's corruptions come before one,
+  // the less it adds, so a short budget is spread over the project.
+  void PutMostValuableFirst(std::vector<Job*>& jobs) const {
+    std::map<const Job*, double> values;
+    for (const Job* job : jobs) {
+      const CorruptionResult& result = job->planned->result;
+      values[job] = faults::HarmOf(result.name) * result.reach.Weight() /
+                    std::sqrt(ReachOf(pipeline_, *job->planned).size());
+    }
+    const auto value_of = [&](const Job* job) { return values.at(job); };
+    std::ranges::stable_sort(jobs, std::greater(), value_of);
+    std::map<std::pair<std::string, std::vector<std::string>>, int> tried;
+    for (const Job* job : jobs)
+      values[job] /= ++tried[{job->planned->result.table, job->planned->result.column}];
+    std::ranges::stable_sort(jobs, std::greater(), value_of);
   }
 
   bool IsAffordable(const std::vector<Job*>& jobs) {
@@ -105,12 +125,13 @@ class CorruptionRun {
 
   void RunAll(const std::vector<Job*>& jobs, bool through_dbt) {
     if (jobs.empty()) return;
-    if (through_dbt) RunNullControlThroughDbt();
+    if (through_dbt && !options_.IsOutOfTime()) RunNullControlThroughDbt();
     progress_.Stage(through_dbt ? "Running corruptions through dbt" : "Replaying corruptions",
                     jobs.size());
     const Stopwatch clock;
     replay_.ForEach(jobs.size(), [&](int worker, std::size_t at) {
-      RunOne(*jobs[at], worker, through_dbt);
+      jobs[at]->is_over_budget = options_.IsOutOfTime();
+      if (!jobs[at]->is_over_budget) RunOne(*jobs[at], worker, through_dbt);
       progress_.Step();
     });
     hunt_.corruption_seconds += clock.Seconds();

@@ -17,6 +17,8 @@ using replay::UnitId;
 
 constexpr int kMostTestsDecidedAtOnce = 8;  // Each has a solver of its own.
 
+constexpr const char* kOverBudget = "the budget ran out before it was decided";
+
 Finding NeverFired(const TestResult& test, const char* text) {
   return {.status = Status::kDead,
           .reason = {.kind = "unreached",
@@ -72,7 +74,7 @@ bool JudgeSurvivors(replay::Replay& replay, ResultCache& cache, Progress& progre
     } else if (unaffected && (!is_classic || !all_corrupted)) {
       test.finding.why = kUnaffected;
       passed_over = true;
-    } else if (is_classic || hunt.measured.scope == "limit") {
+    } else if (is_classic || hunt.measured.IsCutShort()) {
       test.finding = NeverFired(
           test, "the short classic catalogue never fired it, which does not show that nothing can");
     } else {
@@ -86,6 +88,10 @@ bool JudgeSurvivors(replay::Replay& replay, ResultCache& cache, Progress& progre
   std::optional<Decider> decider;
   if (!ids.empty()) decider.emplace(replay, options.config, ids, may_use_dbt);
   const auto decide = [&](int worker, std::size_t at) {
+    if (options.IsOutOfTime()) {
+      unfired[at]->finding.why = kOverBudget;
+      return;
+    }
     const Decision decision = decider->Decide(worker, ids[at]);
     unfired[at]->finding = decision.finding;
     if (decision.may_be_kept) cache.Keep(key_of(*unfired[at]), ToJson(decision.finding));
@@ -94,6 +100,7 @@ bool JudgeSurvivors(replay::Replay& replay, ResultCache& cache, Progress& progre
   replay.ForEach(unfired.size(), decide, kMostTestsDecidedAtOnce);
   for (TestResult& test : hunt.measured.tests) {
     if (test.finding.status == Status::kDead) PlaceReason(replay, test);
+    if (test.finding.why == kOverBudget) hunt.measured.scope = "budget";
   }
   return passed_over;
 }
@@ -143,7 +150,7 @@ Hunt RunHunt(replay::Replay& replay, ResultCache& cache, Progress& progress,
   const bool passed_over = JudgeSurvivors(replay, cache, progress, options, hunt);
   hunt.directed_seconds = clock.Seconds();
   const bool some_skipped = passed_over || measured.corruptions.size() < plan.corruptions.size();
-  if (options.changed && some_skipped && measured.scope != "limit") measured.scope = "changed";
+  if (options.changed && some_skipped && !measured.IsCutShort()) measured.scope = "changed";
   std::ranges::sort(measured.not_measured, {}, &Note::node);
   cache.Tidy();
   return hunt;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "config/config.hpp"
+#include "core/clock.hpp"
 #include "hunt/plan.hpp"
 
 namespace firedamp::hunt {
@@ -20,6 +21,11 @@ struct Options {
   /// If given, only what these units can affect is measured; the rest is taken from the cache.
   std::optional<std::set<replay::UnitId>> changed;
   config::Config config;  ///< For its masks.
+  /// Once that long has passed on `clock`, no more work is begun.
+  std::optional<double> budget_seconds;
+  Stopwatch clock;
+
+  bool IsOutOfTime() const { return budget_seconds && clock.Seconds() > *budget_seconds; }
 };
 
 struct Hunt {

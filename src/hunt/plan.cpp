@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "faults/arrivals.hpp"
 #include "hunt/freshness_checks.hpp"
+#include "hunt/reach.hpp"
 #include "hunt/rows.hpp"
 #include "replay/later_run.hpp"
 
@@ -33,13 +34,14 @@ class Planner {
     const faults::Table table = faults::TableOf(pipeline_, input);
     if (catalogue_ == faults::Catalogue::kClassic) {
       for (const faults::Corruption& each : Classic(table, worker))
-        plan.corruptions.push_back(Ready(table, each));
+        plan.corruptions.push_back(Ready(table, each, {}));
       return plan;
     }
     FreshnessChecks freshness(replay_.baseline().manifest, pipeline_[input],
                               replay_.connection(worker));
-    for (const faults::Corruption& each : Full(table, worker, plan.left_out)) {
-      Planned& planned = plan.corruptions.emplace_back(Ready(table, each));
+    std::vector<faults::ColumnFacts> facts;
+    for (const faults::Corruption& each : Full(table, worker, facts, plan.left_out)) {
+      Planned& planned = plan.corruptions.emplace_back(Ready(table, each, facts));
       if (!planned.IsSecondRun())
         planned.result.stale_sources = freshness.StaleAfter(table, each.change);
     }
@@ -56,11 +58,11 @@ class Planner {
   }
 
   std::vector<faults::Corruption> Full(const faults::Table& table, int worker,
+                                       std::vector<faults::ColumnFacts>& arriving,
                                        std::vector<Note>& left_out) const {
     const std::string& name = pipeline_[table.unit].name;
     const auto feed = feeds_.find(table.unit);
     std::vector<faults::ColumnFacts> read;
-    std::vector<faults::ColumnFacts> arriving;
     for (std::size_t at = 0; at < table.columns.size(); ++at) {
       const warehouse::Column& column = table.columns[at];
       const faults::ColumnUse use = uses_.Of({table.unit, at});
@@ -83,7 +85,8 @@ class Planner {
     return all;
   }
 
-  Planned Ready(const faults::Table& table, const faults::Corruption& corruption) const {
+  Planned Ready(const faults::Table& table, const faults::Corruption& corruption,
+                const std::vector<faults::ColumnFacts>& facts) const {
     const std::string& name = pipeline_[table.unit].name;
     Planned planned{.result = {.id = corruption.name + ":" + name,
                                .name = corruption.name,
@@ -98,6 +101,11 @@ class Planner {
       planned.result.id += "." + *corruption.column;
       planned.result.column = {*corruption.column};
     }
+    faults::UsualTest& usual = planned.result.usual_test =
+        faults::UsualTestAgainst(corruption.name, corruption.column.value_or(""), facts);
+    const dbt::Node* node = pipeline_[table.unit].node;
+    if (usual.kind == "freshness" && (node == nullptr || node->kind != dbt::Kind::kSource))
+      usual = {};
     return planned;
   }
 
@@ -125,6 +133,7 @@ Plan MakePlan(replay::Replay& replay, ResultCache& cache, const std::vector<Unit
     }
     std::ranges::move(part.left_out, std::back_inserter(plan.left_out));
   }
+  TraceReach(replay.pipeline(), replay.baseline().manifest, plan.corruptions);
   if (catalogue == faults::Catalogue::kClassic) return plan;
   for (const auto& [id, why] : replay::UnreplayedLaterRuns(replay.pipeline()))
     plan.left_out.push_back(

@@ -26,7 +26,7 @@ Wording WordingOf(const solve::Clause& clause, const replay::Unit& unit) {
       return {"{0} generates {1} from its SQL alone, whatever the raw data",
               "generates other values"};
     case ClauseRole::kJoin:
-      return {"{0} keeps only the matches of {1}", "loosens that join"};
+      return {"{0} keeps only rows that find a match in {1}", "loosens that join"};
     case ClauseRole::kFilter:
       return {"{0} keeps only rows where {1}", "removes or loosens that filter"};
     case ClauseRole::kUnpivot:

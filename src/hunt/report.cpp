@@ -25,12 +25,6 @@ Json WithAcceptance(Json entry, const Acceptance& acceptance) {
   return entry;
 }
 
-Acceptance AcceptanceFrom(const Json& entry) {
-  Acceptance acceptance{.in_baseline = IsTrue(entry, "in_baseline")};
-  if (IsTrue(entry, "waived")) acceptance.waiver = TextOf(entry, "waiver");
-  return acceptance;
-}
-
 Json TestJson(const JudgedTest& test) {
   const Finding& finding = test.finding;
   Json fired_by;
@@ -94,6 +88,12 @@ JudgedCorruption CorruptionFrom(const Json& entry) {
                               .handled = IsTrue(entry, "handled"),
                               .acceptance = AcceptanceFrom(entry)};
   if (!entry.at("column").is_null()) corruption.column = TextOf(entry, "column");
+  if (entry.contains("reach")) corruption.reach = ReachFrom(entry["reach"]);
+  const Json& usual = Member(entry, "usual_test");
+  corruption.usual_test =
+      entry.contains("usual_test")
+          ? faults::UsualTest{TextOf(usual, "kind"), TextOf(usual, "column")}
+          : faults::UsualTestAgainst(corruption.name, TextOf(entry, "column"), {});
   if (entry.contains("unlike_full_refresh"))
     corruption.unlike_full_refresh = UnlikeFullRefreshFrom(entry["unlike_full_refresh"]);
   if (entry.contains("incidents") || entry.contains("monitor_detail")) {
@@ -107,6 +107,12 @@ void AddCorruptions(const Report& report, Json& document) {
   Json& entries = document["corruptions"] = Json::array();
   for (const JudgedCorruption& corruption : report.corruptions) {
     Json& entry = entries.emplace_back(WithAcceptance(ToJson(corruption), corruption.acceptance));
+    if (corruption.IsMiss()) {
+      const auto& [kind, column] = corruption.usual_test;
+      entry["usual_test"] =
+          kind.empty() ? Json() : Json{{"kind", kind}, {"column", TextOrNull(column)}};
+      entry["reach"] = ToJson(corruption.reach);
+    }
     if (report.monitor_gaps) entry["noticed_by"] = TextOrNull(corruption.NoticedBy());
     if (!corruption.monitored) continue;
     if (corruption.monitored->trouble.empty()) {
@@ -126,6 +132,12 @@ void AddCorruptions(const Report& report, Json& document) {
 }
 
 }  // namespace
+
+Acceptance AcceptanceFrom(const Json& entry) {
+  Acceptance acceptance{.in_baseline = IsTrue(entry, "in_baseline")};
+  if (IsTrue(entry, "waived")) acceptance.waiver = TextOf(entry, "waiver");
+  return acceptance;
+}
 
 std::string_view JudgedCorruption::NoticedBy() const {
   if (verdict == Verdict::kKilled) return "test";
@@ -197,6 +209,7 @@ Json ToJson(const Report& report) {
                    {"catalogue_version", report.catalogue_version},
                    {"executor", report.executor},
                    {"scope", report.scope},
+                   {"is_selection", report.is_selection},
                    {"coverage_complete", report.coverage_complete},
                    {"tests", Json::array()},
                    {"tests_total", report.tests.size()},
@@ -254,6 +267,7 @@ Report ReportFrom(const Json& document) {
   read("catalogue", report.catalogue);
   read("executor", report.executor);
   read("scope", report.scope);
+  report.is_selection = IsTrue(document, "is_selection") || report.scope == "selection";
   read("coverage_complete", report.coverage_complete);
   read("tables_available", report.inputs);
   read("tables_corrupted", report.inputs_corrupted);

@@ -18,6 +18,9 @@ struct Acceptance {
   bool Any() const { return waiver || in_baseline; }
 };
 
+/// From the keys `waived`, `waiver` and `in_baseline` of a finding.
+Acceptance AcceptanceFrom(const Json& entry);
+
 /// What `--with-monitor` made of a corruption that the tests missed.
 struct Monitored {
   bool noticed = false;
@@ -39,6 +42,8 @@ struct JudgedCorruption {
   bool second_run = false;
   bool handled = false;  ///< See Outcome.
   std::vector<UnlikeFullRefresh> unlike_full_refresh;
+  faults::UsualTest usual_test;
+  Reach reach;
   Acceptance acceptance;
   std::optional<Monitored> monitored;
 
@@ -105,6 +110,7 @@ struct Report {
   std::vector<std::string> notes;
   std::int64_t sample_rows = 0;
   std::vector<Slice> slices;
+  bool is_selection = false;  ///< Even where `scope` names something narrower.
   /// Set by `--with-monitor`, to what the monitor could not see.
   std::optional<std::vector<Note>> monitor_gaps;
   std::optional<std::size_t> verified;  ///< How many corruptions dbt ran again, if any were asked.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/json.hpp"
+#include "faults/usual_test.hpp"
 
 namespace firedamp::hunt {
 
@@ -49,6 +50,17 @@ struct Outcome {
   std::vector<UnlikeFullRefresh> unlike_full_refresh;
 };
 
+/// Who would see damage, going by column lineage.
+struct Reach {
+  std::vector<std::string> exposures;
+  int public_models = 0;
+  int marts = 0;        ///< Models that no other model reads.
+  std::string example;  ///< One of the public models, or else of the marts.
+
+  /// How much a miss matters for it. At least 1.
+  double Weight() const;
+};
+
 struct CorruptionResult {
   std::size_t order = 0;  ///< Its place in the whole plan.
   std::string id;
@@ -60,6 +72,8 @@ struct CorruptionResult {
   bool second_run = false;
   std::vector<std::string> stale_sources;  ///< Those whose configured freshness it would break.
   Witness witness;  ///< Only if it is the smallest of those that fire some test.
+  faults::UsualTest usual_test;
+  Reach reach;
 };
 
 /// Why a dead test is dead.
@@ -121,7 +135,7 @@ struct Measurements {
   std::string project;
   std::string catalogue;
   std::string executor;
-  std::string scope;  ///< project, sample, selection, changed, limit or shard.
+  std::string scope;  ///< project, sample, selection, changed, limit, budget or shard.
   std::vector<std::string> inputs;
   std::size_t whole_plan = 0;  ///< How many corruptions a run without a limit or shards has.
   std::vector<CorruptionResult> corruptions;
@@ -132,6 +146,10 @@ struct Measurements {
   std::vector<std::string> notes;  ///< How to read the results.
   std::int64_t sample_rows = 0;    ///< As asked for; 0 if no sample was.
   std::vector<Slice> slices;
+  bool is_selection = false;  ///< Even where `scope` names something narrower.
+
+  /// Whether some corruptions were not tried, though they could have fired any test.
+  bool IsCutShort() const { return scope == "limit" || scope == "budget" || scope == "shard"; }
 };
 
 /// As the report spells them.
@@ -144,12 +162,14 @@ Json ToJson(const std::vector<UnlikeFullRefresh>& models);
 Json ToJson(const Finding& finding);
 Json ToJson(const Reason& reason);
 Json ToJson(const Witness& witness);
+Json ToJson(const Reach& reach);
 Json ToJson(const std::vector<Note>& notes);
 Json ToJson(const Measurements& measurements);
 Verdict VerdictFrom(const Json& json);
 Status StatusFrom(const Json& json);
 Reason ReasonFrom(const Json& json);
 Witness WitnessFrom(const Json& json);
+Reach ReachFrom(const Json& json);
 std::vector<Note> NotesFrom(const Json& json);
 std::vector<UnlikeFullRefresh> UnlikeFullRefreshFrom(const Json& json);
 Outcome OutcomeFrom(const Json& json);

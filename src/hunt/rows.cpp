@@ -21,7 +21,7 @@ UnitSet Common(UnitSet a, const UnitSet& b) {
 
 // The first row from `first` on that reaches `goal`, which shrinks if no one row reaches it all.
 std::optional<std::int64_t> FindRow(std::int64_t first, std::int64_t rows, UnitSet& goal,
-                                    const Reach& reach) {
+                                    const ModelsReached& reach) {
   std::int64_t last = first;
   UnitSet reached = Common(reach(first, last), goal);
   while (reached != goal && last < rows) {
@@ -74,7 +74,7 @@ std::vector<std::int64_t> FirstRows(warehouse::Connection& connection, const fau
   return rows;
 }
 
-std::vector<std::int64_t> FindReachingRows(std::int64_t rows, const Reach& reach) {
+std::vector<std::int64_t> FindReachingRows(std::int64_t rows, const ModelsReached& reach) {
   std::vector<std::int64_t> found;
   UnitSet goal = reach(1, rows);
   for (std::int64_t first = 1; found.size() < kRowsToDamage && first <= rows && !goal.empty();) {

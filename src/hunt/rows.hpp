@@ -15,11 +15,12 @@ std::vector<std::int64_t> FirstRows(warehouse::Connection& connection, const fau
                                     const std::vector<std::int64_t>& preferred = {});
 
 /// The models that change when the rows numbered from `first` to `last` are taken away.
-using Reach = std::function<std::set<replay::UnitId>(std::int64_t first, std::int64_t last)>;
+using ModelsReached =
+    std::function<std::set<replay::UnitId>(std::int64_t first, std::int64_t last)>;
 
 /// Up to three of `rows` rows, in order, that each reach as many models as one row can. It takes
 /// few probes where most rows do, and a logarithmic number where few do.
-std::vector<std::int64_t> FindReachingRows(std::int64_t rows, const Reach& reach);
+std::vector<std::int64_t> FindReachingRows(std::int64_t rows, const ModelsReached& reach);
 
 /// Chooses rows of one input that its models do not filter out, since damage to others says
 /// nothing.

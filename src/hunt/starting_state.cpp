@@ -67,9 +67,11 @@ void NoteHowModelsAreJudged(const replay::Pipeline& pipeline, Measurements& meas
     }
     if (!unit.IsModel()) continue;
     if (unit.node->materialized == "incremental")
-      models["Incremental, and but for second runs judged as a full refresh"].push_back(unit.name);
+      models["Incremental models are judged on a full refresh, and where possible on one more run"]
+          .push_back(unit.name);
     if (unit.node->kind == dbt::Kind::kSnapshot)
-      models["A snapshot, and but for second runs judged as its first"].push_back(unit.name);
+      models["Snapshots are judged on their first run, and where possible on one more"].push_back(
+          unit.name);
   }
   for (const auto& [how, names] : models)
     measured.notes.push_back(fmt::format("{}: {}.", how, ListSome(names, 5)));
@@ -88,7 +90,6 @@ void NoteLocalReplay(const replay::Replay& replay, Measurements& measured) {
 void NoteSample(const replay::Replay& replay, Measurements& measured) {
   measured.sample_rows = replay.sample_rows();
   if (measured.sample_rows == 0) return;
-  std::vector<std::string> sizes;
   std::vector<std::string> unsampled;
   for (const replay::Unit& input : replay.pipeline().nodes) {
     if (!input.IsInput()) continue;
@@ -97,17 +98,14 @@ void NoteSample(const replay::Replay& replay, Measurements& measured) {
       continue;
     }
     measured.slices.push_back({input.name, input.clean.rows, input.sample.whole_rows});
-    sizes.push_back(fmt::format("{} ({} of {})", input.name, Thousands(input.clean.rows),
-                                Count(input.sample.whole_rows, "row")));
   }
-  if (sizes.empty() && unsampled.empty() && replay.samples_unasked()) {
+  if (measured.slices.empty() && unsampled.empty() && replay.samples_unasked()) {
     measured.sample_rows = 0;
     return;
   }
-  if (!sizes.empty() && measured.scope == "project") measured.scope = "sample";
-  measured.notes.push_back(sizes.empty()
-                               ? "A sample was asked for, but every row was used."
-                               : fmt::format("This hunt ran on a sample: {}.", ListSome(sizes, 6)));
+  if (!measured.slices.empty() && measured.scope == "project") measured.scope = "sample";
+  if (measured.slices.empty())
+    measured.notes.emplace_back("A sample was asked for, but every row was used.");
   if (unsampled.empty()) return;
   measured.notes.push_back(fmt::format(
       "Kept whole, as joins need every row or as what only dbt can rebuild reads them: {}.",
@@ -155,7 +153,8 @@ Measurements StartingState(replay::Replay& replay, const std::vector<replay::Uni
   const dbt::Manifest& manifest = replay.baseline().manifest;
   const std::optional<std::set<std::string>> selected = replay.sandbox().Selected();
   Measurements measured{.project = replay.copy().project().name,
-                        .scope = selected ? "selection" : "project"};
+                        .scope = selected ? "selection" : "project",
+                        .is_selection = selected.has_value()};
   Places places(replay.copy().host(), replay.copy().project(), manifest);
   for (const auto& [id, node] : manifest.nodes) {
     if (selected && !selected->contains(id)) continue;

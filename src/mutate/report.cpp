@@ -109,8 +109,10 @@ Json BaselineOf(const Report& report) {
 }
 
 Report Merge(const std::vector<Report>& shards, const std::string& scope) {
-  Report whole{
-      .project = shards.at(0).project, .scope = scope, .not_mutated = shards[0].not_mutated};
+  Report whole{.project = shards.at(0).project,
+               .scope = scope,
+               .is_sampled = shards[0].is_sampled,
+               .not_mutated = shards[0].not_mutated};
   for (const Report& shard : shards) {
     std::ranges::copy(shard.mutants, std::back_inserter(whole.mutants));
     std::ranges::copy(shard.shielded, std::back_inserter(whole.shielded));
@@ -140,6 +142,7 @@ Json ToJson(const Outcome& outcome) {
 Json ToJson(const Report& report) {
   Json json = {{"project", report.project},
                {"scope", report.scope},
+               {"is_sampled", report.is_sampled},
                {"score", ScoreJson(report.TotalScore())},
                {"mutants", Json::array()},
                {"survivors", IdsOf(report.RankedSurvivors())},
@@ -176,6 +179,7 @@ Outcome OutcomeFrom(const Json& json) {
 Report ReportFrom(const Json& document) {
   Report report{.project = document.at("project"),
                 .scope = document.at("scope"),
+                .is_sampled = IsTrue(document, "is_sampled"),
                 .not_mutated = hunt::NotesFrom(document.at("not_mutated")),
                 .not_measured = hunt::NotesFrom(document.at("not_measured")),
                 .verified = document.at("verified")};

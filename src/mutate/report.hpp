@@ -53,7 +53,8 @@ struct Score {
 /// What `mutate` found. Every view of it is drawn from this.
 struct Report {
   std::string project;
-  std::string scope;  ///< project, selection, changed, sample, limit or shard.
+  std::string scope;        ///< project, selection, changed, sample, limit or shard.
+  bool is_sampled = false;  ///< Even where `scope` names something narrower.
   std::vector<Mutant> mutants;
   std::vector<ShieldedTest> shielded;
   std::vector<hunt::Note> not_mutated;   ///< On purpose.

@@ -18,6 +18,7 @@ Json Envelope(const Sender& sender, const std::string& event, const std::string&
           {"target", sender.target},
           {"title", title},
           {"report_url", page.empty() ? Json() : Json(page + view)},
+          {"caveats", sender.caveats},
           {"incident", nullptr}};
 }
 
@@ -34,14 +35,17 @@ std::string PlaceOf(const Json& incident) {
 Json MakeAlert(const Sender& sender, const std::string& event, const Json& incident) {
   const std::string id = TextOf(incident, "id");
   const std::string state =
-      event == "resolved" ? "resolved" : TextOf(incident, "severity") + " incident";
+      event == "resolved"
+          ? "resolved"
+          : TextOf(incident, "severity") +
+                (event == "reminder" ? " incident, still open after its snooze" : " incident");
   Json alert = Envelope(sender, event, fmt::format("{}: {}", PlaceOf(incident), state),
                         "#incidents?id=" + id);
   // The evidence can run to megabytes, and is in the report.
-  for (const char* key :
-       {"id", "root", "root_id", "severity", "cause", "since", "diagnosis", "segment", "query"})
+  for (const char* key : {"id", "root", "root_id", "severity", "cause", "since", "diagnosis",
+                          "segment", "query", "snooze"})
     alert["incident"][key] = Member(incident, key);
-  for (const char* key : {"columns", "blast_radius", "exposures"})
+  for (const char* key : {"columns", "blast_radius", "exposures", "owners"})
     alert["incident"][key] = Strings(Member(incident, key));
   return alert;
 }

@@ -10,11 +10,12 @@ namespace firedamp::notify {
 struct Sender {
   std::string project;
   std::string target;
-  std::string report_url;  ///< Empty for no link.
+  std::string report_url;        ///< Empty for no link.
+  Json caveats = Json::array();  ///< As the check lists them.
 };
 
-/// The document that a webhook receives. `event` is "new" or "resolved", and `incident` is as
-/// `check --json` prints it.
+/// The document that a webhook receives. `event` is "new", "reminder" or "resolved", and `incident`
+/// is as `check --json` prints it.
 Json MakeAlert(const Sender& sender, const std::string& event, const Json& incident);
 
 /// The same with the event "test", and no incident.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string>
 
 #include "core/json.hpp"
@@ -10,18 +9,15 @@ namespace firedamp::notify {
 
 /// A kind of place that alerts go to.
 struct Channel {
-  const char* name;      ///< In JSON, and in the flag --NAME-on.
+  const char* name;      ///< In JSON, in routes, and in the flag --NAME-on.
   const char* title;     ///< In a sentence.
-  const char* variable;  ///< The environment variable that holds its URL.
+  const char* variable;  ///< It holds the URL, or the addresses, for what no route takes.
   double seconds_apart;  ///< The least time between two messages.
   Json (*payload)(const Json& alert);
+
+  bool IsEmail() const { return std::string_view(name) == "email"; }
 };
 
-extern const std::array<Channel, 2> kChannels;
-
-/// nullopt if the variable is not set. Throws Error, without the URL, if it is not http or https.
-std::optional<std::string> UrlOf(const Channel& channel);
-
-bool IsWebAddress(std::string_view text);
+extern const std::array<Channel, 4> kChannels;
 
 }  // namespace firedamp::notify

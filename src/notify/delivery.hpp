@@ -11,33 +11,24 @@
 namespace firedamp::notify {
 
 struct Reply {
-  int status = 0;       ///< 0 if there was no answer.
-  std::string failure;  ///< Why there was none. It never quotes the URL.
+  enum class Outcome {
+    kArrived,
+    kRefused,  ///< The server objects to this message alone, so the rest may still get through.
+    kFailed,
+  };
+
+  Outcome outcome = Outcome::kFailed;
+  std::string problem;  ///< The cause and the next step. It never quotes a URL.
   std::optional<double> retry_after;
 };
 
-/// The way to one server, and the clock by which to wait for it.
+/// The way to one destination, and the clock by which to wait for it.
 class Line {
  public:
   virtual ~Line() = default;
   virtual Reply Post(const Json& payload) = 0;
-  virtual double UnixTime() = 0;
-  virtual void Wait(double seconds) = 0;
-};
-
-class HttpLine : public Line {
- public:
-  HttpLine(Host& host, std::string url, double timeout_seconds)
-      : host_(host), url_(std::move(url)), timeout_seconds_(timeout_seconds) {}
-
-  Reply Post(const Json& payload) override;
-  double UnixTime() override;
-  void Wait(double seconds) override;
-
- private:
-  Host& host_;
-  std::string url_;
-  double timeout_seconds_;
+  virtual double UnixTime();
+  virtual void Wait(double seconds);
 };
 
 struct Delivery {

@@ -22,8 +22,11 @@ bool Reaches(const Json& incident, const std::string& least) {
 void Enqueue(const Sender& sender, const News& news, const std::string& least, Outbox& outbox) {
   for (const Json& incident : news.open) {
     const std::string id = TextOf(incident, "id");
-    if (!Reaches(incident, least) || outbox.announced.contains(id)) continue;
-    outbox.pending.push_back(MakeAlert(sender, "new", incident));
+    if (!Reaches(incident, least) || IsTrue(incident, "snoozed")) continue;
+    const auto told = outbox.announced.find(id);
+    const bool was_told = told != outbox.announced.end();
+    if (was_told && Member(told->second, "snooze") == Member(incident, "snooze")) continue;
+    outbox.pending.push_back(MakeAlert(sender, was_told ? "reminder" : "new", incident));
     outbox.announced[id] = outbox.pending.back().at("incident");
   }
   for (const Json& incident : news.resolved) {

@@ -9,7 +9,7 @@
 
 namespace firedamp::notify {
 
-/// What one channel has been told, and is still owed. It holds no URL.
+/// What one destination has been told, and is still owed. It holds no URL.
 struct Outbox {
   std::map<std::string, Json> announced;  ///< The open incidents that were queued as new, by id.
   std::vector<Json> pending;              ///< Alerts, oldest first.
@@ -22,11 +22,11 @@ struct News {
   std::vector<Json> resolved;
 };
 
-/// Queues one alert for each incident of at least the severity `least` that the channel has not
-/// heard of, and one for each that has ended.
+/// Queues one alert for each incident of at least the severity `least` that it has not
+/// heard of or whose snooze is over, and one for each that has ended.
 void Enqueue(const Sender& sender, const News& news, const std::string& least, Outbox& outbox);
 
-using Outboxes = std::map<std::string, std::map<std::string, Outbox>>;  ///< By target and channel.
+using Outboxes = std::map<std::string, std::map<std::string, Outbox>>;  ///< By target and name.
 
 /// Empty if there is no such file.
 Outboxes ReadOutboxes(const fs::path& file);

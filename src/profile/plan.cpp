@@ -22,28 +22,6 @@ Kind KindOf(const warehouse::Column& column) {
   return column.family == Family::kText || is_enum ? Kind::kText : Kind::kOpaque;
 }
 
-// How likely a column is to hold the moment at which its row came to be. 0 rules it out.
-int DayScore(const std::string& name, bool is_source) {
-  static const std::set<std::string> kMovesOrLiesElsewhere = {
-      "updated", "update", "modified",   "changed",   "deleted",   "last",   "latest",
-      "recent",  "first",  "birth",      "dob",       "birthdate", "born",   "birthday",
-      "expires", "expiry", "expiration", "due",       "until",     "to",     "next",
-      "min",     "max",    "dbt",        "refreshed", "built",     "current"};
-  static const std::set<std::string> kOfTheLoad = {"loaded", "load",     "ingested", "synced",
-                                                   "etl",    "inserted", "extracted"};
-  static const std::set<std::string> kLaterStep = {"end",      "ended",    "shipped",   "delivered",
-                                                   "closed",   "canceled", "cancelled", "completed",
-                                                   "returned", "resolved"};
-  int score = 3;
-  for (const std::string& word : WordsOf(name)) {
-    if (kMovesOrLiesElsewhere.contains(word)) return 0;
-    // In a model, such a column is usually the time of the build.
-    if (kOfTheLoad.contains(word)) score = std::min(score, is_source ? 1 : 0);
-    if (kLaterStep.contains(word)) score = std::min(score, 2);
-  }
-  return score;
-}
-
 void UseConfiguredDay(const std::string& name, const config::NodeSettings& settings, Plan& plan) {
   plan.day_reason = "set in firedamp.yml";
   if (name.empty()) return;
@@ -87,6 +65,27 @@ void ChooseDay(const dbt::Node& node, const config::NodeSettings& settings, Plan
 }
 
 }  // namespace
+
+int DayScore(const std::string& name, bool is_source) {
+  static const std::set<std::string> kMovesOrLiesElsewhere = {
+      "updated", "update", "modified",   "changed",   "deleted",   "last",   "latest",
+      "recent",  "first",  "birth",      "dob",       "birthdate", "born",   "birthday",
+      "expires", "expiry", "expiration", "due",       "until",     "to",     "next",
+      "min",     "max",    "dbt",        "refreshed", "built",     "current"};
+  static const std::set<std::string> kOfTheLoad = {"loaded", "load",     "ingested", "synced",
+                                                   "etl",    "inserted", "extracted"};
+  static const std::set<std::string> kLaterStep = {"end",      "ended",    "shipped",   "delivered",
+                                                   "closed",   "canceled", "cancelled", "completed",
+                                                   "returned", "resolved"};
+  int score = 3;
+  for (const std::string& word : WordsOf(name)) {
+    if (kMovesOrLiesElsewhere.contains(word)) return 0;
+    // In a model, such a column is usually the time of the build.
+    if (kOfTheLoad.contains(word)) score = std::min(score, is_source ? 1 : 0);
+    if (kLaterStep.contains(word)) score = std::min(score, 2);
+  }
+  return score;
+}
 
 std::vector<std::string> WordsOf(std::string_view name) {
   std::string spaced;

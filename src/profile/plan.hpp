@@ -22,6 +22,9 @@ struct Plan {
 
 Column Described(const warehouse::Column& column);
 
+/// How likely a column is to hold the moment at which its row came to be. 0 rules it out.
+int DayScore(const std::string& name, bool is_source);
+
 /// Chooses the day column, unless the settings do. Throws Error if they name one that will not do.
 /// `as_of` is on the wall clock of the settings' time zone.
 Plan MakePlan(const dbt::Node& node, const warehouse::Columns& columns,

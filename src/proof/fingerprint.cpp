@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <ranges>
 #include <set>
 
+#include "core/hash.hpp"
 #include "core/text.hpp"
 
 namespace firedamp::proof {
@@ -17,14 +19,19 @@ bool ActsAtADistance(const dbt::Node& node, const std::set<std::string>& source_
          source_tables.contains(Lower(node.identifier));
 }
 
+std::set<std::string> TablesOfSources(const dbt::Manifest& manifest) {
+  std::set<std::string> tables;
+  for (const auto& [id, node] : manifest.nodes) {
+    if (node.kind == dbt::Kind::kSource && node.enabled) tables.insert(Lower(node.identifier));
+  }
+  return tables;
+}
+
 // Tests, raw inputs and hooks, with everything upstream of them.
 std::vector<const dbt::Node*> NodesThatMatter(const dbt::Manifest& manifest) {
   std::vector<const dbt::Node*> children_first = manifest.InOrder();
   std::ranges::reverse(children_first);
-  std::set<std::string> source_tables;
-  for (const dbt::Node* node : children_first) {
-    if (node->kind == dbt::Kind::kSource) source_tables.insert(Lower(node->identifier));
-  }
+  const std::set<std::string> source_tables = TablesOfSources(manifest);
   std::set<std::string> upstream;
   for (const auto& [id, function] : manifest.functions) {
     upstream.insert(function.parents.begin(), function.parents.end());
@@ -41,6 +48,46 @@ std::vector<const dbt::Node*> NodesThatMatter(const dbt::Manifest& manifest) {
     }
   }
   return found;
+}
+
+constexpr const char* kUpstream = "upstream";
+
+// Gives each test one digest of all that its status depends on. Two proofs that were merged line by
+// line then still show whether each test was measured on the merged code.
+void DigestUpstream(const dbt::Manifest& manifest,
+                    const std::vector<const dbt::Node*>& children_first,
+                    const std::map<std::string, std::vector<std::string>>& uses,
+                    Fingerprint& fingerprint) {
+  const std::set<std::string> source_tables = TablesOfSources(manifest);
+  std::map<std::string, std::string> digests;
+  std::set<std::string> for_all = {Dump(fingerprint.at("project"))};
+  for (const dbt::Node* node : std::views::reverse(children_first)) {
+    std::set<std::string> parts = {Dump(fingerprint.at(node->id))};
+    for (const std::string& parent : node->parents) parts.insert(parent + digests[parent]);
+    for (const std::string& id :
+         uses.contains(node->id) ? uses.at(node->id) : std::vector<std::string>())
+      parts.insert(id + Dump(fingerprint.at(id)));
+    digests[node->id] = Digest(Dump(parts));
+    const bool is_built = node->HoldsData() && node->kind != dbt::Kind::kSource;
+    if (node->kind == dbt::Kind::kHook || (is_built && ActsAtADistance(*node, source_tables)))
+      for_all.insert(digests[node->id]);
+  }
+  for (const auto& [id, function] : manifest.functions) {
+    for (const std::string& parent : function.parents) for_all.insert(digests[parent]);
+  }
+  const std::string shared = Digest(Dump(for_all));
+  for (const dbt::Node* node : children_first) {
+    if (node->kind == dbt::Kind::kTest)
+      fingerprint[node->id][kUpstream] = Digest(digests[node->id] + shared).substr(0, 16);
+  }
+}
+
+std::map<std::string, std::string> TakeOutUpstream(Fingerprint& fingerprint) {
+  std::map<std::string, std::string> upstream;
+  for (auto& [id, digests] : fingerprint) {
+    if (const auto digest = digests.extract(kUpstream)) upstream[id] = digest.mapped();
+  }
+  return upstream;
 }
 
 // The proof is committed, and a digest of a weak password gives it away.
@@ -99,23 +146,30 @@ Fingerprint TakeFingerprint(Host& host, const dbt::Manifest& manifest,
   Fingerprint fingerprint;
   fingerprint["project"] = {{"adapter", surroundings.adapter},
                             {"settings", dbt::DigestPortably(Dump(settings), root)}};
-  for (const dbt::Node* node : NodesThatMatter(manifest)) {
+  const std::vector<const dbt::Node*> nodes = NodesThatMatter(manifest);
+  std::map<std::string, std::vector<std::string>> uses;
+  for (const dbt::Node* node : nodes) {
     const dbt::NodeCode& of_node = code.at(node->id);
     dbt::Digests& own = fingerprint[node->id] = of_node.own;
     if (node->kind == dbt::Kind::kSeed) own["rows"] = surroundings.digest_seed(*node);
     for (const auto& [id, digest] : of_node.shared) {
       fingerprint[id] = {{id.starts_with("var.") ? "value" : "code", digest}};
+      uses[node->id].push_back(id);
     }
     for (const std::string& name : of_node.environment) {
       if (MayHoldACredential(name) || NamesTheRun(name)) continue;
       const std::optional<std::string> value = surroundings.get_env(name);
       fingerprint["env." + name] = {{"value", value ? dbt::DigestPortably(*value, root) : "unset"}};
+      uses[node->id].push_back("env." + name);
     }
   }
+  DigestUpstream(manifest, nodes, uses, fingerprint);
   return fingerprint;
 }
 
-std::vector<Change> Compare(const Fingerprint& before, const Fingerprint& now) {
+std::vector<Change> Compare(Fingerprint before, Fingerprint now) {
+  const std::map<std::string, std::string> upstream_before = TakeOutUpstream(before);
+  const std::map<std::string, std::string> upstream_now = TakeOutUpstream(now);
   std::multimap<std::string, std::string> gone;
   for (const auto& [id, digests] : before) {
     if (!now.contains(id)) gone.emplace(WithoutHash(id), id);
@@ -140,6 +194,12 @@ std::vector<Change> Compare(const Fingerprint& before, const Fingerprint& now) {
     const bool is_test = id.starts_with("test.");
     changes.push_back(
         {id, "removed", Title(id) + (is_test ? " is gone or disabled" : " is gone or unused")});
+  }
+  // Any other change explains this one, unless two branches were merged.
+  const bool is_explained = !changes.empty();
+  for (const auto& [id, digest] : upstream_before) {
+    if (is_explained || !upstream_now.contains(id) || upstream_now.at(id) == digest) continue;
+    changes.push_back({id, "changed", Title(id) + ": what it reads changed on another branch"});
   }
   std::ranges::sort(changes, {}, &Change::id);
   return changes;

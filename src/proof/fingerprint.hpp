@@ -34,7 +34,7 @@ struct Change {
 };
 
 /// By id. Empty exactly when the two are equal.
-std::vector<Change> Compare(const Fingerprint& before, const Fingerprint& now);
+std::vector<Change> Compare(Fingerprint before, Fingerprint now);
 
 /// "test.shop.unique_orders_id.9a1e5c03b2" as "unique_orders_id".
 std::string ShortName(const std::string& id);

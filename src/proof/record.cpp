@@ -7,7 +7,7 @@
 namespace firedamp::proof {
 namespace {
 
-constexpr int kRecordFormat = 1;
+constexpr int kRecordFormat = 2;
 constexpr const char* kAttestAgain = "Run `firedamp hunt --attest` to write it again.";
 
 // One line for each entry keeps the file small and its diffs readable.
@@ -32,10 +32,46 @@ std::map<std::string, std::string> TextMembers(const Json& object) {
   return members;
 }
 
-// Catches a hand edit or a bad merge. It is no signature: anyone can compute it.
-std::string Checksum(Json document) {
+// Format 1 had one for the whole file.
+std::string ChecksumOfFile(Json document) {
   document.erase("checksum");
   return Digest(Dump(document));
+}
+
+// Catches a hand edit or a bad merge. It is no signature: anyone can compute it.
+std::string ChecksumOfEntry(const Record& record, const std::string& id) {
+  const Findings& findings = record.findings;
+  const auto status = findings.statuses.find(id);
+  return Digest(Dump({record.project, findings.catalogue, findings.catalogue_version, id,
+                      AsLine(record.fingerprint.at(id)),
+                      status == findings.statuses.end() ? "" : status->second,
+                      Has(findings.shielded, id)}))
+      .substr(0, 8);
+}
+
+// git merges edits only if a line lies between them. A comma on a line of its own is that line,
+// and lets an entry come or go at either end without touching its neighbour.
+std::string MergeableText(const Json& entries) {
+  std::vector<std::string> lines;
+  for (const auto& [key, value] : entries.items())
+    lines.push_back("    " + (entries.is_array() ? "" : Dump(key) + ": ") + Dump(value) + "\n");
+  return fmt::format(fmt::runtime(entries.is_array() ? "[\n{}  ]" : "{{\n{}  }}"),
+                     Join(lines, "    ,\n"));
+}
+
+// Takes the checksums out of the fingerprint. Returns what does not fit them, or "".
+std::string FirstEdited(const Json& document, Record& record) {
+  for (auto& [id, digests] : record.fingerprint) {
+    const auto checksum = digests.extract("check");
+    if (checksum.empty() || checksum.mapped() != ChecksumOfEntry(record, id)) return id;
+  }
+  // Only a disabled test has no fingerprint.
+  for (const auto& [id, status] : record.findings.statuses) {
+    if (!record.fingerprint.contains(id) && status != "never-executed") return id;
+  }
+  std::vector<std::string> dead = Strings(Member(document, "dead_canaries"));
+  std::ranges::sort(dead);
+  return dead == record.findings.With("dead") ? "" : "dead_canaries";
 }
 
 }  // namespace
@@ -68,18 +104,25 @@ Findings FindingsOf(const Json& hunt_report) {
 }
 
 std::string Serialise(const Record& record) {
-  Json document = {{"format", kRecordFormat},
-                   {"project", record.project},
-                   {"catalogue", record.findings.catalogue},
-                   {"catalogue_version", record.findings.catalogue_version},
-                   {"dead_canaries", record.findings.With("dead")},
-                   {"shielded", record.findings.shielded},
-                   {"tests", record.findings.statuses},
-                   {"fingerprint", Json::object()}};
+  Json fingerprint = Json::object();
   for (const auto& [id, digests] : record.fingerprint)
-    document["fingerprint"][id] = AsLine(digests);
-  document["checksum"] = Checksum(document);
-  return Dump(document, 2) + "\n";
+    fingerprint[id] = AsLine(digests) + " check=" + ChecksumOfEntry(record, id);
+  const Findings& findings = record.findings;
+  return fmt::format(R"({{
+  "format": {},
+  "project": {},
+  "catalogue": {},
+  "catalogue_version": {},
+  "dead_canaries": {},
+  "shielded": {},
+  "tests": {},
+  "fingerprint": {}
+}}
+)",
+                     kRecordFormat, Dump(record.project), Dump(findings.catalogue),
+                     Dump(findings.catalogue_version), MergeableText(findings.With("dead")),
+                     MergeableText(findings.shielded), MergeableText(findings.statuses),
+                     MergeableText(fingerprint));
 }
 
 Record ParseRecord(std::string_view text, const std::string& where) {
@@ -94,11 +137,11 @@ Record ParseRecord(std::string_view text, const std::string& where) {
   if (format.is_number_integer() && format > kRecordFormat) {
     Fail("{} was written by a newer Firedamp. Upgrade this one to read it.", where);
   }
-  if (format != kRecordFormat || !Member(document, "fingerprint").is_object() ||
+  if ((format != 1 && format != kRecordFormat) || !Member(document, "fingerprint").is_object() ||
       !Member(document, "tests").is_object()) {
     Fail("{} is not a Firedamp proof. {}", where, kAttestAgain);
   }
-  if (TextOf(document, "checksum") != Checksum(document)) {
+  if (format == 1 && TextOf(document, "checksum") != ChecksumOfFile(document)) {
     Fail("{} was edited or merged after it was written. {}", where, kAttestAgain);
   }
   Record record{TextOf(document, "project"),
@@ -107,6 +150,8 @@ Record ParseRecord(std::string_view text, const std::string& where) {
   for (const auto& [id, line] : TextMembers(document["fingerprint"])) {
     record.fingerprint[id] = FromLine(line);
   }
+  if (const std::string edited = format == 1 ? "" : FirstEdited(document, record); !edited.empty())
+    Fail("{} was edited or wrongly merged, at {}. {}", where, OneLine(edited, 200), kAttestAgain);
   return record;
 }
 

@@ -36,7 +36,7 @@ Findings FindingsOf(const Json& hunt_report);
 
 std::string Serialise(const Record& record);
 
-/// Throws Error, naming `where`, unless this is a whole record as Serialise wrote it. Layout, key
+/// Throws Error, naming `where`, unless each entry is as some Serialise wrote it. Layout, key
 /// order and line endings are free.
 Record ParseRecord(std::string_view text, const std::string& where);
 

@@ -132,7 +132,8 @@ bool Replay::Load() {
   LoadInputs(pipeline_, engine_, shared_->scratch(), options_.number_by_position, *fingerprints_);
   ReadEnforcedConstraints(pipeline_, engine_, connection);
   if (options_.sample_rows == 0)
-    RefuseIfTooSlow(pipeline_, baseline().results, options_.threads, options_.most_hours);
+    RefuseIfTooSlow(pipeline_, baseline().results, options_.threads, options_.most_hours,
+                    options_.budget_seconds);
 
   Json& notes = sandbox_.baseline().notes;
   if (!notes.contains("routines"))
@@ -176,6 +177,13 @@ bool Replay::AgreesWithDbt(Progress& progress) {
     if (unstable_.contains(id) || pipeline_[id].limits.needs_dbt.starts_with(kReplayDiffers))
       disputed.insert(pipeline_[id].id);
   }
+  // The user's tables are trusted only where replay has just made the same.
+  const auto is_unchecked = [](const Unit& unit) {
+    return !unit.limits.needs_dbt.empty() || unit.sample.is_sampled;
+  };
+  if (baseline().is_users &&
+      (!disputed.empty() || std::ranges::any_of(pipeline_.nodes, is_unchecked)))
+    return false;
   return IsAsNoted("disputed", disputed);
 }
 

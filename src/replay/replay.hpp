@@ -23,7 +23,8 @@ struct Options {
   bool samples_unasked = false;  ///< That number is the default of an engine that is paid for.
   bool with_unit_tests = false;  ///< Whether the baseline is to have dbt's runs of them.
   double most_hours = 2;         ///< See RefuseIfTooSlow.
-  bool local = false;            ///< See LocalReplay.
+  std::optional<double> budget_seconds;  ///< The same.
+  bool local = false;                    ///< See LocalReplay.
 };
 
 /// A project in its sandbox, on which changes can be tried. While it lives, the working directory

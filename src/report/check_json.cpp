@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cause/diagnosis.hpp"
+#include "core/text.hpp"
 #include "profile/segments.hpp"
 
 namespace firedamp::report {
@@ -18,15 +19,20 @@ Json SegmentJson(const std::optional<drift::Segment>& segment) {
   return segment ? Json{{"column", segment->column}, {"values", segment->values}} : Json();
 }
 
+Json LabelsOf(const std::set<profile::Bucket>& buckets, profile::Grain grain) {
+  Json labels = Json::array();
+  for (const profile::Bucket bucket : buckets) {
+    if (bucket != profile::kWhole) labels.push_back(profile::Label(bucket, grain));
+  }
+  return labels;
+}
+
 Json SignalJson(const cause::Graph& graph, const cause::Findings& findings,
-                const cause::Evidence& evidence) {
+                const cause::Evidence& evidence, std::set<profile::Bucket> buckets = {}) {
   const drift::Signal& signal = evidence.signal;
   const drift::Reading reading = signal.Headline().second;
-  Json partitions = Json::array();
-  for (const auto& [bucket, unused] : signal.readings) {
-    if (bucket != profile::kWhole)
-      partitions.push_back(profile::Label(bucket, findings.assessments.at(evidence.node).grain));
-  }
+  for (const auto& [bucket, unused] : signal.readings) buckets.insert(bucket);
+  Json partitions = LabelsOf(buckets, findings.assessments.at(evidence.node).grain);
   return {
       {"node", graph[evidence.node].name},           {"node_id", evidence.node},
       {"column", TextOrNull(signal.column)},         {"metric", drift::NameOf(signal.metric)},
@@ -39,14 +45,13 @@ Json SignalJson(const cause::Graph& graph, const cause::Findings& findings,
 Json IncidentJson(const cause::Graph& graph, const cause::Findings& findings,
                   const cause::Incident& incident) {
   Json json = HeadlineJson(incident);
-  for (const char* list : {"partitions", "evidence", "blast_radius", "downstream", "path"})
+  for (const char* list : {"evidence", "blast_radius", "downstream", "path"})
     json[list] = Json::array();
-  for (const profile::Bucket bucket : incident.buckets) {
-    if (bucket != profile::kWhole)
-      json["partitions"].push_back(profile::Label(bucket, incident.grain));
-  }
+  std::set<profile::Bucket> buckets = incident.buckets;
+  buckets.insert(incident.earlier.begin(), incident.earlier.end());
+  json["partitions"] = LabelsOf(buckets, incident.grain);
   for (const cause::Evidence& evidence : incident.evidence)
-    json["evidence"].push_back(SignalJson(graph, findings, evidence));
+    json["evidence"].push_back(SignalJson(graph, findings, evidence, evidence.earlier));
   for (const auto& [id, columns] : incident.downstream) {
     json["blast_radius"].push_back(graph[id].name);
     json["downstream"].push_back({{"node", graph[id].name}, {"node_id", id}, {"columns", columns}});
@@ -58,6 +63,18 @@ Json IncidentJson(const cause::Graph& graph, const cause::Findings& findings,
   json["exposures"] = incident.exposures;
   json["segment"] = SegmentJson(incident.segment);
   return json;
+}
+
+Json LevelJson(const store::Level& level) {
+  const auto figure = [&](double number) {
+    return drift::IsRate(level.metric) ? cause::Percent(number) : cause::Figure(number);
+  };
+  return {
+      {"node_id", level.node},
+      {"column", TextOrNull(level.column)},
+      {"text", fmt::format("{}{} from {} to {}", ReplaceAll(drift::NameOf(level.metric), "_", " "),
+                           level.column.empty() ? "" : " of " + level.column,
+                           figure(level.baseline), figure(level.current))}};
 }
 
 }  // namespace
@@ -146,6 +163,23 @@ Json HeadlineJson(const cause::Headline& incident) {
           {"since", TextOrNull(profile::Label(incident.since, incident.grain))},
           {"opened_at", incident.opened_at},
           {"diagnosis", {{"kind", incident.diagnosis.kind}, {"text", incident.diagnosis.text}}}};
+}
+
+Json EndedJson(const store::EndedIncident& incident) {
+  Json json = {{"id", incident.id},
+               {"state", incident.state},
+               {"root", incident.root},
+               {"root_id", incident.root_id},
+               {"columns", incident.columns},
+               {"severity", incident.severity},
+               {"cause", incident.cause},
+               {"since", TextOrNull(incident.since)},
+               {"opened_at", incident.opened_at},
+               {"ended_at", TextOrNull(incident.ended_at)},
+               {"reason", TextOrNull(incident.reason)},
+               {"diagnosis", {{"text", incident.diagnosis}}}};
+  if (incident.level) json["level"] = LevelJson(*incident.level);
+  return json;
 }
 
 void AddFindings(const cause::Graph& graph, const cause::Findings& findings,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cause/incident.hpp"
+#include "store/decisions.hpp"
 
 // The JSON of profile, drift, rca and check. Every other view of their results is made from it.
 namespace firedamp::report {
@@ -20,6 +21,7 @@ Json GapJson(const std::string& node, const std::string& id, const std::string& 
              const std::string& why);
 
 Json HeadlineJson(const cause::Headline& incident);
+Json EndedJson(const store::EndedIncident& incident);
 
 /// Sets `signals`, `incidents`, `resolved` and `nodes_judged`, and adds to `not_measured`. `files`
 /// holds, by id, the file of each root that is the project's own.

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/text.hpp"
+#include "report/caveats.hpp"
 #include "report/text_table.hpp"
 
 namespace firedamp::report {
@@ -56,16 +57,15 @@ std::string GapsText(const Json& document) {
 }
 
 std::string VerdictText(const Json& document, const std::string& found) {
-  if (document["nodes_judged"] == 0) {
-    return fmt::format(
-        "Cannot tell yet: run {} is recorded as a baseline, and there was nothing to judge it "
-        "against.\nKeep the state folder, and check again after the next build.\n",
-        TextOf(document, "run"));
-  }
-  return fmt::format(
-      "{} in {} (run {}).\n{}", found, Count(document["nodes_judged"], "table") + " judged",
-      TextOf(document, "run"),
-      IsTrue(document, "complete") ? "" : "The run is partial, so there may be more: see below.\n");
+  if (document["nodes_judged"] == 0)
+    return fmt::format("Cannot tell yet: run {} is recorded as a baseline.\n",
+                       TextOf(document, "run"));
+  return fmt::format("{} in {} judged (run {}).\n", found, Count(document["nodes_judged"], "table"),
+                     TextOf(document, "run"));
+}
+
+std::string ClosingText(const Json& document) {
+  return GapsText(document) + CaveatsText(CaveatsOfCheck(document));
 }
 
 std::string IncidentText(const Json& incident) {
@@ -75,7 +75,7 @@ std::string IncidentText(const Json& incident) {
   std::string text =
       fmt::format("{}  {}{}  [{}, {}]\n  {}\n", severity, RootOf(incident),
                   since.empty() ? "" : " since " + since, TextOf(incident, "state"),
-                  TextOf(incident, "id"), OneLine(TextOf(incident["diagnosis"], "text"), 400));
+                  TextOf(incident, "id"), OneLine(TextOf(incident["diagnosis"], "text"), 800));
   if (incident["cause"] == "code")
     text += "  The model's own code changed, so look at its latest edit first.\n";
   TextRows rows;
@@ -180,9 +180,9 @@ std::string DryRunText(const Json& document) {
 std::string SignalsText(const Json& document) {
   TextRows rows;
   for (const Json& signal : document["signals"]) rows.push_back(SignalRow(signal));
-  if (rows.empty()) return VerdictText(document, "No drift") + GapsText(document);
+  if (rows.empty()) return VerdictText(document, "No drift") + ClosingText(document);
   return TextTable(rows) + "\n" + VerdictText(document, Count(rows.size(), "signal")) +
-         "`firedamp rca` says where they began.\n" + GapsText(document);
+         "`firedamp rca` says where they began.\n" + ClosingText(document);
 }
 
 std::string IncidentsText(const Json& document) {
@@ -193,17 +193,18 @@ std::string IncidentsText(const Json& document) {
   }
   const std::size_t open = document["incidents"].size();
   text += VerdictText(document, open == 0 ? "No drift" : Count(open, "open incident"));
-  if (open > 0)
-    text += "If a change is intended, `firedamp accept --incident ID` makes it the new normal.\n";
-  return text + CostsText(document) + GapsText(document);
+  if (open > 0) {
+    text +=
+        "If a change is intended, `firedamp accept --incident ID` makes it the new normal.\n"
+        "While a fix is on its way, `firedamp snooze --incident ID --until DAY` keeps it quiet.\n";
+  }
+  return text + CostsText(document) + ClosingText(document);
 }
 
-std::string AcceptedText(const Json& document) {
+std::string DecidedText(const std::string& decision, const Json& incidents) {
   std::string text;
-  for (const Json& incident : document["accepted"]) {
-    text += fmt::format("Accepted as the new normal: {}  [{}]\n", RootOf(incident),
-                        TextOf(incident, "id"));
-  }
+  for (const Json& incident : incidents)
+    text += fmt::format("{}: {}  [{}]\n", decision, RootOf(incident), TextOf(incident, "id"));
   return text.empty() ? "No incident is open.\n" : text;
 }
 

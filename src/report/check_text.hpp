@@ -11,6 +11,6 @@ std::string ProfileText(const Json& document);
 std::string DryRunText(const Json& document);
 std::string SignalsText(const Json& document);
 std::string IncidentsText(const Json& document);
-std::string AcceptedText(const Json& document);
+std::string DecidedText(const std::string& decision, const Json& incidents);
 
 }  // namespace firedamp::report

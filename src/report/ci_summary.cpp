@@ -4,6 +4,7 @@
 
 #include "core/redaction.hpp"
 #include "core/text.hpp"
+#include "report/remedies.hpp"
 
 namespace firedamp::report {
 namespace {
@@ -88,10 +89,11 @@ void AddCheck(const Json& document, CiSummary& summary) {
     const std::string columns = Join(Strings(Member(incident, "columns")), ", ");
     const bool fails = summary.exit_code != 0 && rank(TextOf(incident, "severity")) >=
                                                      rank(TextOf(document, "fail_on", "high"));
-    summary.items.push_back(
-        {&kDriftRule, StatusOfFinding(false, fails), TextOf(incident, "root_id") + " " + columns,
-         TextOf(incident, "root") + (columns.empty() ? "" : ": " + columns),
-         IncidentMessage(incident), TextOf(incident, "file"), LineOf(incident)});
+    summary.items.push_back({&kDriftRule, StatusOfFinding(IsTrue(incident, "snoozed"), fails),
+                             TextOf(incident, "root_id") + " " + columns,
+                             TextOf(incident, "root") + (columns.empty() ? "" : ": " + columns),
+                             IncidentMessage(incident), TextOf(incident, "file"),
+                             LineOf(incident)});
   }
   const std::size_t incidents = Member(document, "incidents").size();
   if (incidents > 0) summary.headline = Count(incidents, "incident") + ".";
@@ -150,15 +152,24 @@ CiSummary SummariseHunt(const std::string& command, int exit_code, const hunt::R
   for (const hunt::JudgedTest& test : report.tests) {
     if (test.finding.why != hunt::kUnaffected) summary.items.push_back(TestItem(test, fails));
   }
-  for (const hunt::JudgedCorruption& corruption : report.corruptions) {
-    if (corruption.IsMiss())
-      summary.items.push_back(MissItem(corruption, fails && report.has_baseline));
+  for (const Remedy& remedy : RemediesFor(report)) {
+    for (const hunt::JudgedCorruption* miss : remedy.misses) {
+      CiItem& item = summary.items.emplace_back(MissItem(*miss, fails && report.has_baseline));
+      if (!remedy.test.kind.empty()) item.message = Sentences({item.message, remedy.Action()});
+    }
+  }
+  for (const hunt::JudgedCorruption& each : report.corruptions) {
+    if (each.IsMiss() && each.acceptance.Any()) summary.items.push_back(MissItem(each, false));
   }
   summary.headline =
       fmt::format("Dead tests: {} of {}. Missed corruptions: {} of {}.", report.DeadTests().size(),
                   report.tests.size(), report.CountOf(hunt::Verdict::kSurvived), report.Applied());
-  for (const std::string& failure : report.failures) summary.headline += " " + failure;
   return Finished(std::move(summary), report.not_measured, error);
+}
+
+void AddCaveats(const Json& document, CiSummary& summary) {
+  for (const Json& caveat : Member(document, "caveats"))
+    MakeFitToWrite(summary.caveats.emplace_back(TextOf(caveat, "text")));
 }
 
 CiSummary Summarise(const std::string& command, int exit_code, const Json& document) {

@@ -41,6 +41,7 @@ struct CiSummary {
   std::string headline;
   std::string trouble;  ///< Why the command could not tell, if it exits 2.
   std::vector<CiItem> items;
+  std::vector<std::string> caveats;
 };
 
 /// An item has failed only if the exit code is not 0, and one has if it is 1. `error` is what went
@@ -51,6 +52,9 @@ CiSummary SummariseHunt(const std::string& command, int exit_code, const hunt::R
 /// Adds what was not measured and the outcome, and makes the text fit to be written.
 CiSummary Finished(CiSummary summary, const std::vector<hunt::Note>& not_measured,
                    const std::string& error = "");
+
+/// Takes the caveats from the command's JSON document.
+void AddCaveats(const Json& document, CiSummary& summary);
 
 /// The same from the JSON document of a recheck or a check, or one with only an "error".
 CiSummary Summarise(const std::string& command, int exit_code, const Json& document);

@@ -3,7 +3,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "report/check_text.hpp"
-#include "report/hunt_text.hpp"
+#include "report/hunt_summary.hpp"
 
 namespace firedamp::report {
 namespace {
@@ -28,7 +28,7 @@ std::string Closing(const Json& act, const std::string& success) {
 
 std::string HuntAct(const Json& act) {
   const hunt::Report result = hunt::ReportFrom(act["result"]);
-  return Opening(1, act) + Transcript("firedamp hunt", HuntText(result)) +
+  return Opening(1, act) + Transcript("firedamp hunt", HuntSummary(result)) +
          Closing(act, fmt::format(
                           "That is a finding, and would fail a CI job: {} would stay green "
                           "whatever\narrived, because the SQL in front of them hides the damage.",

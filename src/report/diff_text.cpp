@@ -122,11 +122,11 @@ std::string TestChanges(const diff::Report& report) {
 
 std::string DiffText(const diff::Report& report) {
   std::string text = fmt::format(
-      "{}\n{} from {}{}.\n", report.Headline(),
+      "{}\n{} from {}.\n", report.Headline(),
       report.models_edited == 0
           ? "No model differs in its code"
           : Count(report.models_edited, "model differs in its code", "models differ in their code"),
-      report.base, report.is_selection ? ", in the selection and what it reads" : "");
+      report.base);
   text += DataChanges(report) + TestChanges(report);
   if (!report.untested.empty()) text += "\nUntested:\n";
   for (const diff::Untested& each : report.untested)
@@ -134,14 +134,11 @@ std::string DiffText(const diff::Report& report) {
   if (!report.not_measured.empty()) text += "\nNot compared, and nor is what reads them:\n";
   for (const hunt::Note& note : report.not_measured)
     text += fmt::format("  {}: {}\n", note.node, note.why);
-  for (const std::string& note : report.notes) text += "\n" + note + "\n";
-  if (!report.failures.empty()) text += "\nFailed: " + Join(report.failures, " ") + "\n";
   return text;
 }
 
 CiSummary SummariseDiff(const diff::Report& report, int exit_code) {
   CiSummary summary{"diff", exit_code, report.Headline()};
-  for (const std::string& note : report.notes) summary.headline += " " + note;
   const auto status = [&](const char* kind, bool counts) {
     return counts && report.fail_on.contains(kind) ? CiItem::Status::kFailed
                                                    : CiItem::Status::kReported;

@@ -45,8 +45,14 @@ void AddGapsOfHunt(const hunt::Report& hunt, GapsByReason& gaps) {
 
 }  // namespace
 
-Json GapsView(const std::optional<hunt::Report>& hunt, const Json& check) {
+Json GapsView(const std::optional<hunt::Report>& hunt, const Json& check,
+              const std::map<std::string, Caveats>& caveats) {
   GapsByReason gaps;
+  for (const auto& [command, list] : caveats) {
+    for (const Caveat& caveat : list) {
+      if (caveat.IsGap()) gaps.Add(command.c_str(), "Part of the " + command, caveat.text);
+    }
+  }
   if (check.is_null()) gaps.Add("check", "Drift in the data", "firedamp check has not been run");
   if (!hunt) gaps.Add("hunt", "The tests", "firedamp hunt has not been run");
   for (const Json& gap : Member(check, "not_measured")) {

@@ -80,6 +80,11 @@ Trend TrendOf(const TablePast& table, const std::string& column, Metric metric, 
   const int index = current.layout.Find(column);
   if (index < 0 && metric != Metric::kRowCount) return {};
   if (!HoldsNoValue(metric) && current.layout.columns[index].masked) return {};
+  // The least and greatest of some times are not numbers to draw.
+  if (metric >= Metric::kMeanValue && metric <= Metric::kQuantiles &&
+      current.layout.columns[index].kind == profile::Kind::kTime) {
+    return {};
+  }
   Trend trend;
   if (table.runs.empty()) {
     drift::Subject subject{.current = current,
@@ -87,13 +92,16 @@ Trend TrendOf(const TablePast& table, const std::string& column, Metric metric, 
                            .rarity = table.rarity,
                            .marks = table.marks};
     subject.marks.suspect[column].insert(affected.begin(), affected.end());
-    if (table.affected.contains(column)) {
-      const std::set<profile::Bucket>& others = table.affected.at(column);
-      subject.marks.suspect[column].insert(others.begin(), others.end());
+    // Those of the rows too, so that every column's chart shows the days of a stopped feed.
+    for (const std::string& name : {column, drift::kRows}) {
+      if (!table.affected.contains(name)) continue;
+      const std::set<profile::Bucket>& others = table.affected.at(name);
+      subject.marks.suspect[name].insert(others.begin(), others.end());
     }
     trend.points = drift::Chart(subject, column, metric, most, value);
     for (const drift::ChartPoint& point : trend.points) {
-      if (affected.contains(point.bucket)) trend.affected.push_back(trend.days.size());
+      if (affected.contains(point.bucket) || point.is_missing)
+        trend.affected.push_back(trend.days.size());
       trend.days.push_back(profile::Label(point.bucket, current.layout.grain));
     }
   } else {

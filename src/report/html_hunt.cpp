@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "report/html_chart.hpp"
+#include "report/remedies.hpp"
 
 namespace firedamp::report {
 namespace {
@@ -111,6 +112,11 @@ std::map<std::string, InputTally> TallyInputs(const hunt::Report& hunt, const Po
                  {"column", column},
                  {"story", corruption.story},
                  {"harm", corruption.harm}};
+    if (corruption.IsMiss()) {
+      spot["reach"] = ReachInWords(corruption.reach);
+      if (!corruption.usual_test.kind.empty())
+        spot["action"] = Remedy{corruption.table, corruption.usual_test}.Action();
+    }
     for (const std::string& test : corruption.caught_by) {
       if (tests.contains(test)) spot["caught_by"].push_back(tests.at(test));
     }
@@ -168,33 +174,18 @@ std::vector<std::string> KindsOf(const hunt::Report& hunt) {
   return kinds;
 }
 
-std::vector<std::string> CaveatsOn(const hunt::Report& hunt, bool project_has_changed) {
-  std::vector<std::string> caveats;
-  if (project_has_changed)
-    caveats.emplace_back("The project has been edited since the hunt. Run firedamp hunt again.");
-  if (hunt.scope == "changed")
-    caveats.emplace_back("The hunt measured only what one change can affect.");
-  if (hunt.scope == "selection") caveats.emplace_back("The hunt judged only the selected tests.");
-  if (!hunt.coverage_complete)
-    caveats.emplace_back("The hunt was partial, so it calls no test dead.");
-  if (hunt.catalogue == "classic" && !hunt.DeadTests().empty())
-    caveats.emplace_back("Dead means only that the short classic catalogue never fired the test.");
-  return caveats;
-}
-
 }  // namespace
 
-Json HuntView(const hunt::Report& hunt, const Json& suggestions, bool project_has_changed) {
+Json HuntView(const hunt::Report& hunt, const Json& suggestions) {
   Json view = {{"complete", hunt.coverage_complete},
                {"tests", Json::array()},
                {"kinds", KindsOf(hunt)},
                {"divergences", DivergencesView(hunt)},
-               {"notices", CaveatsOn(hunt, project_has_changed)},
+               {"remedies", ToJson(RemediesFor(hunt))},
                {"suggestions", suggestions.is_null() ? Json() : Json::array()},
                {"measured_at", hunt.measured_at},
                {"score", hunt.score ? Json(*hunt.score) : Json()},
-               {"tests_green", hunt.tests_green},
-               {"notes", hunt.notes}};
+               {"tests_green", hunt.tests_green}};
   Positions positions;
   for (const hunt::JudgedTest* test : DeadTestsFirst(hunt)) {
     positions[test->id] = view["tests"].size();
@@ -205,6 +196,7 @@ Json HuntView(const hunt::Report& hunt, const Json& suggestions, bool project_ha
     view["suggestions"].push_back({{"text", test.at("text")},
                                    {"claim", TextOf(test, "claim")},
                                    {"file", TextOf(test, "file")},
+                                   {"paste", Member(test, "paste")},
                                    {"closes", test.at("closes").size()}});
   }
   return view;

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "report/html_history.hpp"
+#include "core/json.hpp"
 
 namespace firedamp::report {
 
@@ -15,9 +15,6 @@ void WithholdValues(const MaskLookup& mask_on, Json& check);
 
 /// One incident of `check --json` for page/incidents.js, without its charts and its graph.
 Json IncidentView(const Json& incident);
-
-/// Adds to an incident's view the charts of those of its signals that are on this table.
-void AddCharts(const Json& incident, const std::string& node, const TablePast& table, Json& view);
 
 /// The rest of the page's view of a check.
 Json CheckView(const Json& check, std::vector<Json> incident_views);

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "core/json.hpp"
+#include "report/caveats.hpp"
 
 namespace firedamp::report {
 
@@ -14,6 +14,7 @@ struct PageContent {
   Json data;            ///< What page/data.js reads.
   /// JSON text by element id. The page parses one only when it shows it.
   std::map<std::string, std::string> blocks;
+  std::map<std::string, Caveats> caveats;  ///< By command, until they are put in `data`.
   bool has_charts = false;
   bool has_graphs = false;
 };

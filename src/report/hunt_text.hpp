@@ -6,7 +6,7 @@
 
 namespace firedamp::report {
 
-/// The summary of a hunt's report: which tests cannot fail, and which damage nothing caught.
+/// Every finding of a hunt, for --verbose.
 std::string HuntText(const hunt::Report& report);
 
 /// The rows on one side of a corruption: how many, and the first few.

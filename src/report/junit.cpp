@@ -52,6 +52,8 @@ std::string Junit(const CiSummary& summary, const std::filesystem::path& project
 )",
                          summary.command, XmlText(summary.trouble));
   }
+  if (!summary.caveats.empty())
+    cases += fmt::format("    <system-out>{}</system-out>\n", XmlText(Join(summary.caveats, "\n")));
   const auto count = [&](CiItem::Status status) {
     return std::ranges::count(summary.items, status, &CiItem::status);
   };

@@ -59,6 +59,7 @@ std::string Markdown(const CiSummary& summary, const std::filesystem::path& proj
                                                  : "cannot tell";
   std::string text = fmt::format("## Firedamp {}: {}\n\n{}\n", summary.command, verdict,
                                  MarkdownText(summary.trouble + " " + summary.headline));
+  for (const std::string& caveat : summary.caveats) text += "\n> " + MarkdownText(caveat) + "\n";
   std::vector<std::vector<CiItem>> sections;
   for (const CiItem& item : summary.items) {
     if (item.status == CiItem::Status::kPassed) continue;

@@ -30,21 +30,13 @@ std::string EffectInWords(const mutate::Mutant& mutant) {
 }
 
 std::string ScoreInWords(const mutate::Report& report) {
-  static const std::map<std::string, const char*> kScopes = {
-      {"selection", " in the selected models"},
-      {"sample", " on a sample of the rows"},
-      {"changed", " on the changed lines"},
-      {"limit", " before --limit stopped the run"},
-      {"shard", " in this shard"}};
-  const std::string where = kScopes.contains(report.scope) ? kScopes.at(report.scope) : "";
   const mutate::Score score = report.TotalScore();
-  if (report.mutants.empty()) return fmt::format("There was nothing to mutate{}.", where);
+  if (report.mutants.empty()) return "There was nothing to mutate.";
   if (!score.Value())
-    return fmt::format("None of the {}{} counts towards a score.",
-                       Count(std::ssize(report.mutants), "edit"), where);
-  return fmt::format("The tests caught {} of {}{} ({:.0f}%).", Thousands(score.killed),
-                     Count(score.killed + score.survived, "wrong edit"), where,
-                     100 * *score.Value());
+    return fmt::format("None of the {} counts towards a score.",
+                       Count(std::ssize(report.mutants), "edit"));
+  return fmt::format("The tests caught {} of {} ({:.0f}%).", Thousands(score.killed),
+                     Count(score.killed + score.survived, "wrong edit"), 100 * *score.Value());
 }
 
 std::string Uncounted(const mutate::Report& report) {
@@ -127,17 +119,14 @@ std::string MutateText(const mutate::Report& report) {
     text += fmt::format("Real dbt ran {} again.\n", Count(report.verified, "edit"));
   text += Survivors(report) + WeakestModels(report) + ShieldedTests(report) +
           Listed("Not mutated:", lines_of(report.not_mutated), kMostLinesInAList) +
-          Listed("Not measured, so this run is partial:", lines_of(report.not_measured),
-                 kMostLinesInAList);
+          Listed("Not measured:", lines_of(report.not_measured), kMostLinesInAList);
   if (report.TotalScore().survived > 0)
     text += "\n`firedamp suggest --mutants` writes tests that catch them.\n";
-  for (const std::string& failure : report.failures) text += "\nFailed: " + failure + "\n";
   return text;
 }
 
 CiSummary SummariseMutants(const mutate::Report& report, int exit_code) {
-  CiSummary summary{"mutate", exit_code, Join(report.failures, " ")};
-  summary.headline.insert(0, ScoreInWords(report) + (report.failures.empty() ? "" : " "));
+  CiSummary summary{"mutate", exit_code, ScoreInWords(report)};
   for (const mutate::Mutant* mutant : report.RankedSurvivors()) {
     const auto status = mutant->acceptance.Any()                ? CiItem::Status::kAccepted
                         : report.has_baseline && exit_code != 0 ? CiItem::Status::kFailed

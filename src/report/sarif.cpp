@@ -57,6 +57,8 @@ std::string Sarif(const CiSummary& summary, const std::filesystem::path& project
   Json rules = Json::array();
   Json results = Json::array();
   Json notifications = Json::array();
+  for (const std::string& caveat : summary.caveats)
+    notifications.push_back({{"level", "note"}, {"message", SarifMessage(caveat)}});
   for (const CiItem& item : summary.items) {
     if (item.status == CiItem::Status::kSkipped) {
       notifications.push_back(

@@ -50,15 +50,14 @@ std::string SuggestPatch(const Json& suggestions) {
                   AreForMutants(suggestions) ? "mutants" : "corruptions"),
       ""};
   for (const Json& test : suggestions["tests"]) {
-    lines.push_back(TextOf(test, "claim"));
+    lines.push_back(TextOf(test, "claim") + (TextOf(test, "severity") == "warn" ? " (warns)" : ""));
     lines.push_back("    " + ListSome(Strings(test["closes"]), 3));
   }
   lines.emplace_back();
   const int closable = suggestions.value("closable", 0);
   if (const int open = suggestions.value("misses_after", 0); open > 0) {
     lines.push_back("Still missed: " + ListSome(Strings(suggestions["still_missed"]), 2) + ".");
-    if (closable > 0)
-      lines.push_back(fmt::format("A higher --limit closes {} of these.", closable));
+    if (closable > 0) lines.push_back(fmt::format("A higher --max closes {} of these.", closable));
     if (closable < open) {
       lines.push_back(fmt::format(
           "No steady test was found for {}; `firedamp check` watches for drift.", open - closable));

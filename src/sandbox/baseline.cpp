@@ -19,7 +19,8 @@ Json ReadIfWhole(const fs::path& file) {
 Baseline FromRecord(Json record) {
   Baseline baseline{.manifest = dbt::ParseManifest(std::move(record["manifest"]),
                                                    "The manifest of the private copy"),
-                    .dbt_seconds = record["dbt_seconds"]};
+                    .dbt_seconds = record["dbt_seconds"],
+                    .is_users = IsTrue(record, "is_users")};
   for (const auto& [id, result] : record["results"].items()) {
     baseline.results[id] = {result[0], result[1]};
     if (record["seconds"].contains(id)) baseline.results[id].seconds = record["seconds"][id];
@@ -76,7 +77,7 @@ Baseline ObtainBaseline(ProjectCopy& copy, Containment& containment, Progress& p
     fs::remove(RecordFile(copy));  // First, so that a killed run leaves nothing to be trusted.
     reused = reused && BuildWhatChanged(copy, containment, record);
     if (!reused) {
-      record = BuildFromNothing(copy, containment);
+      record = BuildFromNothing(copy, containment, /*may_adopt=*/!fresh);
       notes = Json::object();
     }
     record.erase("unit_tests");

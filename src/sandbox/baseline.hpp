@@ -27,7 +27,8 @@ struct Baseline {
   };
   std::map<std::string, UnitTestRun> unit_tests;  ///< By id, if they were asked for.
   double dbt_seconds = 0;                         ///< What a whole build took.
-  bool reused = false;                            ///< Some or all of it comes from an earlier run.
+  bool is_users = false;  ///< It began as the user's own build, whose tables may be out of date.
+  bool reused = false;    ///< Some or all of it comes from an earlier run.
   /// A digest of the environment variables that dbt read, and that the code does not name.
   std::string computed_variables;
   /// What the sandbox keeps with this build, and loses with it.

@@ -1,8 +1,8 @@
 #include "sandbox/confine.hpp"
 
 #include "core/error.hpp"
+#include "core/platform.hpp"
 #include "core/text.hpp"
-#include "core/write_fence.hpp"
 #include "dbt/jinja_calls.hpp"
 #include "sandbox/remote_access.hpp"
 #include "sql/tree.hpp"

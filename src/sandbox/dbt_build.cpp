@@ -5,6 +5,7 @@
 #include "dbt/code_digest.hpp"
 #include "dbt/jinja_calls.hpp"
 #include "sandbox/confine.hpp"
+#include "sandbox/users_build.hpp"
 #include "sql/references.hpp"
 
 namespace firedamp::sandbox {
@@ -53,6 +54,8 @@ class Build {
     }
     return seconds;
   }
+
+  void LoadSeeds() { Invoke({"seed", "--full-refresh"}, {}); }
 
   // Now that their tables exist, is_incremental() is true.
   void CompileLaterRuns(const std::vector<const dbt::Node*>& nodes) {
@@ -240,10 +243,20 @@ std::optional<dbt::Manifest> PrepareCopy(ProjectCopy& copy, Containment& contain
   return parsed;
 }
 
-Json BuildFromNothing(ProjectCopy& copy, Containment& containment) {
+Json BuildFromNothing(ProjectCopy& copy, Containment& containment, bool may_adopt) {
   const std::optional<dbt::Manifest> parsed = PrepareCopy(copy, containment, Purpose::kBaseline);
   Json record = {{"results", Json::object()}, {"later_runs", Json::object()}};
   Build build(copy, containment, parsed, record);
+  if (const std::optional<UsersBuild> users = may_adopt ? FindUsersBuild(copy) : std::nullopt;
+      users && BuiltSources(users->manifest, copy).empty()) {
+    // Only a full refresh gives a seed today's types. It also has dbt read today's code.
+    const Stopwatch clock;
+    build.LoadSeeds();
+    if (AdoptUsersBuild(*users, copy, record)) {
+      record.update({{"dbt_seconds", users->seconds + clock.Seconds()}, {"is_users", true}});
+      return record;
+    }
+  }
   std::vector<std::string> order;
   if (parsed && !BuiltSources(*parsed, copy).empty()) {
     BuildBehindSources(build.runner(), *parsed, copy, true);

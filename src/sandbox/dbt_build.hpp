@@ -10,8 +10,9 @@
 namespace firedamp::sandbox {
 
 /// Builds and tests the whole project in a new copy. Returns a record of the `manifest`, each
-/// node's status and message under `results`, and the `dbt_seconds` that a build takes.
-Json BuildFromNothing(ProjectCopy& copy, Containment& containment);
+/// node's status and message under `results`, and the `dbt_seconds` that a build takes. If it
+/// may adopt the user's own build, and does, the record has `is_users`.
+Json BuildFromNothing(ProjectCopy& copy, Containment& containment, bool may_adopt);
 
 /// Brings an earlier build and its record up to date with edits to models, tests and snapshots.
 /// False if that cannot be relied on; the copy must then be built from nothing.

@@ -3,8 +3,8 @@
 #include <mutex>
 
 #include "core/hash.hpp"
+#include "core/platform.hpp"
 #include "core/text.hpp"
-#include "core/write_fence.hpp"
 #include "sandbox/remote_access.hpp"
 #include "warehouse/duckdb/dialect.hpp"
 #include "warehouse/duckdb/engine.hpp"

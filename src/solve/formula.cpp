@@ -1,6 +1,5 @@
 #include "solve/formula.hpp"
 
-#include <charconv>
 #include <cmath>
 
 #include "core/interrupt.hpp"
@@ -51,7 +50,7 @@ long double ReadValue(std::vector<std::string>::const_iterator& word,
   const std::string& first = *word++;
   if (first != "(") {
     long double number = first == "true" ? 1 : 0;
-    std::from_chars(first.data(), first.data() + first.size(), number);
+    ReadNumber(first, number);
     return number;
   }
   const bool divides = word != end && *word == "/";

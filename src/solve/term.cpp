@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <charconv>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "core/hash.hpp"
+#include "core/text.hpp"
 
 namespace firedamp::solve {
 namespace {
@@ -241,7 +241,7 @@ std::optional<long double> NumberIn(const Term& term) {
   const Term& plain = Plain(term);
   if (plain->op != Op::kLiteral || plain->type.Is(Kind::kText)) return std::nullopt;
   long double value = 0;
-  std::from_chars(plain->text.data(), plain->text.data() + plain->text.size(), value);
+  ReadNumber(plain->text, value);
   return value;
 }
 

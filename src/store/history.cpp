@@ -302,12 +302,13 @@ void History::Prune(const std::string& as_of, const cause::Graph& graph,
         .Step();
   }
   if (spans.empty()) return;
-  database_.Execute(fmt::format(
-      "delete from runs where run < {0} and run not in (select run from node_runs);"
-      "delete from designs where design not in (select design from node_runs);"
-      "delete from signals where run < {0}; delete from failures where run < {0};"
-      "delete from incidents where last_run < {0} and state in ('resolved', 'accepted')",
-      cutoff));
+  database_.Execute(
+      fmt::format("delete from runs where run < {0} and run not in (select run from node_runs);"
+                  "delete from designs where design not in (select design from node_runs);"
+                  "delete from signals where run < {0}; delete from failures where run < {0};"
+                  "delete from incidents where last_run < {0} and state not in ('new', 'ongoing');"
+                  "delete from decisions where incident not in (select id from incidents)",
+                  cutoff));
 }
 
 }  // namespace firedamp::store

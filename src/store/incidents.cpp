@@ -33,7 +33,11 @@ void SaveIncidentLog(Database& database, RunNumber run, const cause::IncidentLog
 
 void SaveIncidents(Database& database, RunNumber run, const cause::Findings& findings,
                    const std::vector<cause::Headline>& resolved) {
-  Statement(database, "delete from signals where run = ?").With(run).Step();
+  Statement(database,
+            "delete from signals where run = ? and incident not in "
+            "(select id from incidents where state = 'accepted')")
+      .With(run)
+      .Step();
   Statement(database, "delete from incidents where last_run = ? and state = 'new'")
       .With(run)
       .Step();
@@ -42,7 +46,7 @@ void SaveIncidents(Database& database, RunNumber run, const cause::Findings& fin
       "insert into signals values (?, ?, ?, nullif(?, ''), ?, ?, ?, ?, nullif(?, ''), ?)");
   for (const cause::Incident& incident : findings.incidents) {
     SaveHeadline(database, run, incident);
-    for (const auto& [node, signal] : incident.evidence) {
+    for (const auto& [node, signal, earlier] : incident.evidence) {
       const drift::Reading reading = signal.Headline().second;
       insert
           .With(run, incident.id, node, signal.column, drift::NameOf(signal.metric),
@@ -63,15 +67,9 @@ void MarkAccepted(Database& database, const std::string& id) {
   Statement(database, "update incidents set state = 'accepted' where id = ?").With(id).Step();
 }
 
-bool WasAccepted(Database& database, const std::string& id) {
-  return Statement(database, "select 1 from incidents where id = ? and state = 'accepted'")
-      .With(id)
-      .Step();
-}
-
-bool WasResolved(Database& database, const std::string& id) {
-  return Statement(database, "select 1 from incidents where id = ? and state = 'resolved'")
-      .With(id)
+bool HasState(Database& database, const std::string& id, cause::State state) {
+  return Statement(database, "select 1 from incidents where id = ? and state = ?")
+      .With(id, cause::kStateNames[static_cast<int>(state)])
       .Step();
 }
 

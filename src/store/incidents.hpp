@@ -16,8 +16,7 @@ void SaveIncidents(Database& database, RunNumber run, const cause::Findings& fin
 bool WasJudged(Database& database, RunNumber run);
 
 void MarkAccepted(Database& database, const std::string& id);
-bool WasAccepted(Database& database, const std::string& id);
-bool WasResolved(Database& database, const std::string& id);
+bool HasState(Database& database, const std::string& id, cause::State state);
 
 /// Erases the signals and diagnoses that may quote a column's values.
 void ScrubIncidents(Database& database, const std::string& node, const std::string& column);

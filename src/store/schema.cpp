@@ -110,6 +110,15 @@ create table segments (
   layout text not null,
   sums text not null
 );
+)sql",
+                                                R"sql(
+create table decisions (
+  incident text primary key,
+  decided_at text not null,
+  reason text not null,
+  snoozed_until text
+);
+create index signals_by_incident on signals (incident);
 )sql"};
 
 // In one transaction, so that a history is always of some format.

@@ -37,12 +37,16 @@ bool IsNamedAfter(const SubjectColumn& column, const Subject& table) {
   return false;
 }
 
+bool IsNamedAsOwnKey(const SubjectColumn& column, const Subject& table) {
+  return Lower(column.name()) == "id" || IsNamedAfter(column, table);
+}
+
 // A reference to another table can be unique by chance, so being unique is not enough.
 const SubjectColumn* PrimaryKeyOf(const Subject& subject, const std::vector<Subject>& all) {
   for (const SubjectColumn& column : subject.columns) {
     const faults::ColumnFacts& facts = column.facts;
     if (!facts.IsUnique() || facts.present < facts.rows) continue;
-    if (Lower(column.name()) == "id" || IsNamedAfter(column, subject)) return &column;
+    if (IsNamedAsOwnKey(column, subject)) return &column;
     const bool is_reference = std::ranges::any_of(all, [&](const Subject& other) {
       return IsNamedAfter(column, other) && other.rows != subject.rows;
     });
@@ -87,20 +91,27 @@ class Proposer {
     Candidate& filled =
         Add("not_empty", nullptr, "is never empty",
             fmt::format("select count(*) as row_count\n{}\nhaving count(*) = 0", From()));
+    // A table of a few rows may well be a queue or a list of exceptions.
+    filled.is_structural = subject_.rows >= kEnoughForCombination;
     if (key != nullptr) {
       filled.generic = {"dbt_utils.at_least_one", {{"column_name", YamlText(key->Spelled())}}};
-      Add("unique", key, "never repeats", Repeats(key->Spelled(), key->Spelled())).generic = {
-          "unique"};
+      Candidate& unique =
+          Add("unique", key, "never repeats", Repeats(key->Spelled(), key->Spelled()));
+      unique.generic = {"unique"};
+      unique.is_structural = IsNamedAsOwnKey(*key, subject_);
     } else if (subject_.rows >= kEnoughForCombination) {
       UniqueCombination();
     }
   }
 
-  void OnColumn(const SubjectColumn& column) {
+  void OnColumn(const SubjectColumn& column, bool is_key) {
     const faults::ColumnFacts& facts = column.facts;
+    if (column.IsAboutTheLoad()) return;
     if (facts.present == facts.rows) {
-      Add("not_null", &column, "is never NULL", Where(column.Spelled() + " is null")).generic = {
-          "not_null"};
+      Candidate& test =
+          Add("not_null", &column, "is never NULL", Where(column.Spelled() + " is null"));
+      test.generic = {"not_null"};
+      test.is_structural = is_key && IsNamedAsOwnKey(column, subject_);
     } else if (facts.present >= kEnoughForSize) {
       Add("has_values", &column, "is not NULL throughout",
           fmt::format("select count({0}) as value_count\n{1}\nhaving count({0}) = 0",
@@ -109,7 +120,7 @@ class Proposer {
     }
     if (IsClosedList(column)) AcceptedValues(column);
     if (facts.IsMeasure() && facts.present >= kEnoughForSign) OnMeasure(column);
-    if (column.first_year > 0) OnDate(column);
+    if (column.first_year > 0 && column.position == subject_.event_time) OnDate(column);
     if (facts.holds == Family::kText && facts.present > 0) OnText(column);
   }
 
@@ -197,9 +208,9 @@ class Proposer {
   void OnMeasure(const SubjectColumn& column) {
     const faults::ColumnFacts& facts = column.facts;
     const bool has_sign =
-        facts.least < 0 || Mentions(column, {"delta", "change", "diff", "balance", "profit",
-                                             "margin", "net_", "temp", "latitude", "longitude"});
-    const double largest = std::max(std::abs(facts.least), std::abs(facts.most));
+        column.least < 0 || Mentions(column, {"delta", "change", "diff", "balance", "profit",
+                                              "margin", "net_", "temp", "latitude", "longitude"});
+    const double largest = std::max(std::abs(column.least), std::abs(column.most));
     const bool has_size = !column.is_masked && facts.present >= kEnoughForSize && largest > 0;
     const std::string high = has_size ? Numeral(RoundUp(largest * kHeadroom)) : "";
     const std::string low = !has_sign ? "0" : has_size ? "-" + high : "";
@@ -274,6 +285,13 @@ double RoundUp(double number) {
 
 double RoundDown(double number) { return 1 / RoundUp(1 / number); }
 
+void ChooseSeverity(const std::string& severity, std::vector<Candidate>& candidates) {
+  for (Candidate& each : candidates) {
+    each.warns = severity == "warn" || (severity != "error" && !each.is_structural);
+    if (each.generic) each.generic->warns = each.warns;
+  }
+}
+
 std::vector<Candidate> Propose(const std::vector<Subject>& subjects, const Joins& joins) {
   std::vector<const SubjectColumn*> keys;
   keys.reserve(subjects.size());
@@ -283,7 +301,7 @@ std::vector<Candidate> Propose(const std::vector<Subject>& subjects, const Joins
     if (subjects[at].rows == 0) continue;
     Proposer proposer(subjects[at], all);
     for (const SubjectColumn& column : subjects[at].columns) {
-      proposer.OnColumn(column);
+      proposer.OnColumn(column, &column == keys[at]);
       // Two keys that match today need not tomorrow: not every customer has a profile.
       for (std::size_t other = 0; other < subjects.size() && &column != keys[at]; ++other) {
         if (keys[other] != nullptr && RefersTo(column, subjects[other], *keys[other], joins))

@@ -1,19 +1,19 @@
 #include "suggest/choose.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace firedamp::suggest {
 namespace {
 
-constexpr std::size_t kUsualTests = 10;
-constexpr std::size_t kMostTests = 30;
-
 // `cover` counts the chosen tests that close each miss.
 std::optional<std::size_t> BestOffer(const std::vector<Offer>& offers,
-                                     const std::vector<int>& harms, const std::vector<int>& cover) {
+                                     const std::vector<int>& harms, const std::vector<int>& cover,
+                                     bool has_routine) {
   std::optional<std::size_t> best;
   std::pair<int, int> best_worth;
   for (std::size_t at = 0; at < offers.size(); ++at) {
+    if (has_routine && offers[at].is_routine) continue;
     int gain = 0;
     for (const std::size_t miss : offers[at].closes) gain += cover[miss] == 0 ? harms[miss] : 0;
     const std::pair worth(gain + offers[at].bonus, offers[at].preference);
@@ -28,16 +28,13 @@ std::optional<std::size_t> BestOffer(const std::vector<Offer>& offers,
 }  // namespace
 
 std::vector<std::size_t> Choose(const std::vector<Offer>& offers, const std::vector<int>& harms,
-                                std::optional<std::size_t> limit) {
+                                std::size_t limit) {
   std::vector<std::size_t> chosen;
   std::vector<int> cover(harms.size());
-  const auto wants_more = [&] {
-    if (limit) return chosen.size() < *limit;
-    const bool halved = std::ranges::count(cover, 0) * 2 <= std::ssize(cover);
-    return chosen.size() < (halved ? kUsualTests : kMostTests);
-  };
-  while (wants_more()) {
-    const std::optional<std::size_t> best = BestOffer(offers, harms, cover);
+  while (chosen.size() < limit) {
+    const bool has_routine =
+        std::ranges::any_of(chosen, [&](std::size_t at) { return offers[at].is_routine; });
+    const std::optional<std::size_t> best = BestOffer(offers, harms, cover, has_routine);
     if (!best) break;
     chosen.push_back(*best);
     for (const std::size_t miss : offers[*best].closes) ++cover[miss];

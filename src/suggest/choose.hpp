@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <set>
 #include <vector>
 
@@ -11,12 +10,12 @@ struct Offer {
   std::set<std::size_t> closes;  ///< Positions in the list of misses.
   int bonus = 0;                 ///< Counts as that much more harm, while it closes anything.
   int preference = 0;            ///< Settles ties; after that, the earlier offer wins.
+  bool is_routine = false;       ///< Nearly any table could have it, so a patch takes just one.
 };
 
 /// The positions of the offers to take: each time, the one that closes the most remaining harm.
-/// `harms` has one number for each miss. Without a limit it takes ten, or up to thirty if that is
-/// needed to close half of the misses. None that it returns is made needless by the others.
+/// `harms` has one number for each miss. None that it returns is made needless by the others.
 std::vector<std::size_t> Choose(const std::vector<Offer>& offers, const std::vector<int>& harms,
-                                std::optional<std::size_t> limit);
+                                std::size_t limit);
 
 }  // namespace firedamp::suggest

@@ -33,13 +33,14 @@ void AddRows(const Fixture& fixture, const std::string& indent, std::vector<std:
 class MutantKiller {
  public:
   MutantKiller(replay::Replay& replay, Progress& progress, const config::Config& config,
-               std::size_t limit)
+               const Options& options)
       : replay_(replay),
         pipeline_(replay.pipeline()),
         manifest_(replay.baseline().manifest),
         progress_(progress),
         config_(config),
-        limit_(limit),
+        limit_(options.most_tests),
+        severity_(options.severity),
         judge_(replay),
         calls_(replay.copy().host(), manifest_),
         patch_(replay.copy().host(), replay.copy().project(), manifest_) {}
@@ -67,8 +68,8 @@ class MutantKiller {
       requests.push_back(judge_.FirstRunOf(*survivor));
     }
     const std::vector<Subject> subjects = SurveyModels(replay_, config_, models);
-    const std::vector<Candidate> candidates =
-        Propose(subjects, replay::JoinsBetweenInputs(pipeline_));
+    std::vector<Candidate> candidates = Propose(subjects, replay::JoinsBetweenInputs(pipeline_));
+    ChooseSeverity(severity_, candidates);
     const auto kills = TryCandidates(replay_, progress_, candidates, requests);
     std::vector<Offer> offers;
     for (std::size_t at = 0; at < candidates.size(); ++at)
@@ -157,6 +158,7 @@ class MutantKiller {
   Progress& progress_;
   const config::Config& config_;
   std::size_t limit_;
+  std::string severity_;
   mutate::Judge judge_;
   dbt::JinjaCalls calls_;
   Patch patch_;
@@ -168,7 +170,7 @@ class MutantKiller {
 }  // namespace
 
 Json SuggestForMutants(replay::Replay& replay, hunt::ResultCache& cache, Progress& progress,
-                       const mutate::Plan& plan, const hunt::Options& how, std::size_t limit) {
+                       const mutate::Plan& plan, const hunt::Options& how, const Options& options) {
   mutate::Report report = mutate::RunMutants(replay, cache, progress, plan, how).report;
   mutate::ApplyPolicy({.waivers = how.config.waivers}, report);
   std::vector<const mutate::Planned*> survivors;
@@ -177,7 +179,7 @@ Json SuggestForMutants(replay::Replay& replay, hunt::ResultCache& cache, Progres
     survivors.push_back(&*std::ranges::find(
         plan.mutants, mutant->id, [](const mutate::Planned& each) { return each.mutant.id; }));
   }
-  Json document = MutantKiller(replay, progress, how.config, limit).Run(survivors);
+  Json document = MutantKiller(replay, progress, how.config, options).Run(survivors);
   document.update({{"survivors_before", survivors.size()},
                    {"survivors_after", document["still_missed"].size()},
                    {"not_measured", hunt::ToJson(report.not_measured)}});

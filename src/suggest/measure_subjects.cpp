@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "hunt/masking.hpp"
+#include "profile/plan.hpp"
 #include "replay/dependence.hpp"
 #include "warehouse/refusal.hpp"
 
@@ -100,19 +101,52 @@ bool NeedsQuotes(warehouse::Connection& connection, const Unit& unit,
   return differs;
 }
 
-void MeasureValues(warehouse::Connection& connection, const Unit& unit, SubjectColumn& column) {
+std::optional<std::size_t> EventTimeOf(const Subject& subject) {
+  const SubjectColumn* best = nullptr;
+  const auto score = [](const SubjectColumn* column) {
+    return column == nullptr ? 0 : profile::DayScore(column->name(), /*is_source=*/false);
+  };
+  for (const SubjectColumn& column : subject.columns) {
+    if (HasDate(column.facts.holds) && !column.IsAboutTheLoad() && score(&column) > score(best))
+      best = &column;
+  }
+  return best == nullptr ? std::nullopt : std::optional(best->position);
+}
+
+// All but the newest fifth of the rows, by their event time or else by a key that counts upwards.
+// Without either, all the rows.
+std::string OlderRows(const Unit& unit, const Subject& subject) {
+  auto order = std::ranges::find(subject.columns, subject.event_time, &SubjectColumn::position);
+  if (order == subject.columns.end()) {
+    order = std::ranges::find_if(subject.columns, [](const SubjectColumn& column) {
+      return column.facts.IsKey() && column.facts.IsUnique() && IsNumber(column.facts.holds);
+    });
+  }
+  if (order == subject.columns.end()) return unit.clean.relation;
+  return fmt::format(
+      "(select * from (select *, rank() over (order by {} nulls first) as firedamp_age from {}) "
+      "aged where firedamp_age <= {}) older",
+      order->facts.Value(), unit.clean.relation, subject.rows - subject.rows / 5);
+}
+
+void MeasureValues(warehouse::Connection& connection, const Unit& unit, const std::string& older,
+                   SubjectColumn& column) {
   const faults::ColumnFacts& facts = column.facts;
   const auto ask = [&](const char* sql) {
     return connection.Query(fmt::format(fmt::runtime(sql), facts.Value(), unit.clean.relation,
                                         facts.dialect().TypeOf(warehouse::Family::kText),
-                                        facts.dialect().Shifted("current_date", -3, "day")));
+                                        facts.dialect().Shifted("current_date", -3, "day"), older));
   };
   const auto number = [](const std::optional<std::string>& text) {
     const Json parsed = Json::parse(text.value_or("0"), nullptr, false);
     return parsed.is_number() ? parsed.get<double>() : 0;
   };
   if (facts.IsMeasure()) {
-    column.mean = number(ask("select cast(avg({0}) as {2}) from {1}")[0][0]);
+    const warehouse::Row row = ask(
+        "select cast(min({0}) as {2}), cast(avg({0}) as {2}), cast(max({0}) as {2}) from {4}")[0];
+    column.least = number(row[0]);
+    column.mean = number(row[1]);
+    column.most = number(row[2]);
   } else if (HasDate(facts.holds)) {
     const warehouse::Row row = ask(
         "select extract(year from min({0})), extract(year from max({0})), cast(max({0}) as date) "
@@ -122,7 +156,7 @@ void MeasureValues(warehouse::Connection& connection, const Unit& unit, SubjectC
     column.reaches_today = row[2] == "true";
   } else if (facts.IsCategory() && facts.distinct <= kMostValuesListed) {
     for (const warehouse::Row& row :
-         ask("select cast({0} as {2}), count(*) from {1} where {0} is not null group by 1")) {
+         ask("select cast({0} as {2}), count(*) from {4} where {0} is not null group by 1")) {
       column.values.emplace_back(*row[0], std::stoll(*row[1]));
     }
     std::ranges::sort(column.values);
@@ -173,9 +207,14 @@ class SubjectSurvey {
         if (column.origin) column.facts.use = uses_.Of(*column.origin);
         column.is_tested = column.origin && tested_.contains(*column.origin);
         column.needs_quotes = NeedsQuotes(connection, unit, column.facts.column);
-        if (!column.is_masked && column.facts.present > 0) MeasureValues(connection, unit, column);
         subject.columns.push_back(std::move(column));
       });
+    }
+    subject.event_time = EventTimeOf(subject);
+    const std::string older = OlderRows(unit, subject);
+    for (SubjectColumn& column : subject.columns) {
+      if (column.is_masked || column.facts.present == 0) continue;
+      warehouse::Refusal([&] { MeasureValues(connection, unit, older, column); });
     }
     return subject;
   }

@@ -42,6 +42,27 @@ std::string WithoutPackage(const std::string& generic) {
   return generic.substr(generic.find('.') + 1);
 }
 
+Paste PasteInto(const std::string& file, const std::optional<std::string>& original,
+                const std::string& edited) {
+  if (!original) return {fmt::format("Save this as {}:", file), edited};
+  const auto lines_of = [](const std::string& text) {
+    return Split(ReplaceAll(text.ends_with('\n') ? text : text + "\n", "\r\n", "\n"), '\n');
+  };
+  const std::vector<std::string> was = lines_of(*original);
+  const std::vector<std::string> is = lines_of(edited);
+  const auto [old_first, first] = std::ranges::mismatch(was, is);
+  const auto [old_last, last] = std::mismatch(was.rbegin(), std::reverse_iterator(old_first),
+                                              is.rbegin(), std::reverse_iterator(first));
+  Paste paste{.text = Join({first, last.base()}, "\n") + "\n",
+              .after_line = static_cast<std::size_t>(old_first - was.begin()),
+              .lines_replaced = static_cast<std::size_t>(old_last.base() - old_first)};
+  paste.place = paste.lines_replaced > 0
+                    ? fmt::format("In {}, replace line {} with this:", file, paste.after_line + 1)
+                    : fmt::format("In {}, paste this after line {}, with its indentation:", file,
+                                  paste.after_line);
+  return paste;
+}
+
 }  // namespace
 
 Json Describe(const Candidate& candidate, const Written& written) {
@@ -52,7 +73,13 @@ Json Describe(const Candidate& candidate, const Written& written) {
           {"column", candidate.column != nullptr ? Json(candidate.column->name()) : Json()},
           {"form", written.is_generic ? "generic" : "singular"},
           {"file", written.file},
-          {"text", written.text}};
+          {"text", written.text},
+          {"severity", candidate.warns ? "warn" : "error"},
+          {"paste",
+           {{"place", written.paste.place},
+            {"text", written.paste.text},
+            {"after_line", written.paste.after_line},
+            {"lines_replaced", written.paste.lines_replaced}}}};
 }
 
 Patch::Patch(Host& host, const dbt::Project& project, const dbt::Manifest& manifest)
@@ -104,12 +131,15 @@ std::optional<Written> Patch::AddGeneric(const Candidate& candidate) {
   const fs::path path = project_.root / file;
   // git patches nothing through a link, or outside the folder where it is run.
   if (fs::weakly_canonical(path) != path) return std::nullopt;
-  if (!drafts_.contains(file))
-    drafts_.emplace(file, fs::exists(path) ? std::optional(ReadFile(path)) : std::nullopt);
+  const auto original = fs::exists(path) ? std::optional(ReadFile(path)) : std::nullopt;
   const Generic& test = *candidate.generic;
-  if (!AddTest(host_, drafts_.at(file), PathTo(candidate), test, style_)) return std::nullopt;
+  Draft alone(original);
+  for (Draft* draft : {&alone, &drafts_.try_emplace(file, original).first->second}) {
+    if (!AddTest(host_, *draft, PathTo(candidate), test, style_)) return std::nullopt;
+  }
   return Written{WithoutPackage(test.name) + "_" + SlugOf(candidate), file,
-                 Join(ItemLines(test, style_), "\n") + "\n", true};
+                 Join(ItemLines(test, style_), "\n") + "\n", true,
+                 PasteInto(file, original, alone.Text())};
 }
 
 Written Patch::AddSingular(const Candidate& candidate) {
@@ -117,7 +147,9 @@ Written Patch::AddSingular(const Candidate& candidate) {
   if (folders.empty())
     Fail("dbt_project.yml has no test-paths, so there is nowhere to put a test. Add a folder.");
   const std::string stem = fmt::format("assert_{}_{}", SlugOf(candidate), candidate.kind);
-  Written written{.text = fmt::format("-- {}.\n{}\n", candidate.claim, candidate.sql)};
+  Written written{.text = fmt::format("-- {}.\n{}{}\n", candidate.claim,
+                                      candidate.warns ? "{{ config(severity='warn') }}\n" : "",
+                                      candidate.sql)};
   for (int number = 1;; ++number) {
     written.name = number == 1 ? stem : fmt::format("{}_{}", stem, number);
     written.file = (folders[0] / (written.name + ".sql")).lexically_normal().string();
@@ -126,6 +158,7 @@ Written Patch::AddSingular(const Candidate& candidate) {
       break;
     }
   }
+  written.paste = PasteInto(written.file, std::nullopt, written.text);
   drafts_.emplace(written.file, std::nullopt)
       .first->second.InsertLines(0, Split(Trim(written.text), '\n'));
   return written;

@@ -6,12 +6,21 @@
 
 namespace firedamp::suggest {
 
+/// How to add one test by hand, to a file that has none of the others.
+struct Paste {
+  std::string place;  ///< In words.
+  std::string text;   ///< Whole lines, indented as they must be there.
+  std::size_t after_line = 0;
+  std::size_t lines_replaced = 0;
+};
+
 /// A test as it was put in the patch.
 struct Written {
   std::string name;
   std::string file;  ///< Relative to the project.
   std::string text;
   bool is_generic = false;
+  Paste paste;
 };
 
 /// The test, as the JSON document lists it.

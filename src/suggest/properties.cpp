@@ -74,15 +74,16 @@ class Addition {
                          missing[0].is_quoted ? "quote: true, " : "",
                          FlowMember(missing.subspan(1)));
     }
-    if (test_.arguments.empty()) return test_.name;
+    if (test_.arguments.empty() && !test_.warns) return test_.name;
     Lines pairs;
     for (const auto& [key, value] : test_.arguments) {
       const bool holds_comma = value.ends_with(')') && Contains(value, ",");
       pairs.push_back(key + ": " + (holds_comma ? Dump(value) : value));
     }
-    const std::string arguments = "{" + Join(pairs, ", ") + "}";
-    return fmt::format("{{{}: {}}}", test_.name,
-                       style_.nests_arguments ? "{arguments: " + arguments + "}" : arguments);
+    if (style_.nests_arguments && !pairs.empty())
+      pairs = {"arguments: {" + Join(pairs, ", ") + "}"};
+    if (test_.warns) pairs.emplace_back("config: {severity: warn}");
+    return fmt::format("{{{}: {{{}}}}}", test_.name, Join(pairs, ", "));
   }
 
   std::string FlowMember(std::span<const Step> missing) const {
@@ -179,11 +180,12 @@ std::size_t DashIndentOf(const Json& outline) {
 }  // namespace
 
 std::vector<std::string> ItemLines(const Generic& test, const Style& style) {
-  if (test.arguments.empty()) return {"- " + test.name};
+  if (test.arguments.empty() && !test.warns) return {"- " + test.name};
   Lines lines = {"- " + test.name + ":"};
-  if (style.nests_arguments) lines.emplace_back("    arguments:");
+  if (style.nests_arguments && !test.arguments.empty()) lines.emplace_back("    arguments:");
   for (const auto& [key, value] : test.arguments)
     lines.push_back(fmt::format("{}{}: {}", style.nests_arguments ? "      " : "    ", key, value));
+  if (test.warns) Append(lines, {"    config:", "      severity: warn"});
   return lines;
 }
 

@@ -17,14 +17,20 @@ struct SubjectColumn {
   bool needs_quotes = false;
   bool is_masked = false;
   bool is_tested = false;  ///< One of the project's tests reads it, here or downstream.
+  // These four are of the older rows alone, so that the newest can put them to the test.
+  double least = 0;
+  double most = 0;
   double mean = 0;
-  int first_year = 0;
-  int last_year = 0;
-  bool reaches_today = false;  ///< Its latest date is in the last few days.
   /// With the number of rows that hold each. Empty if there are many, or it is masked.
   std::vector<std::pair<std::string, std::int64_t>> values;
 
+  int first_year = 0;
+  int last_year = 0;
+  bool reaches_today = false;  ///< Its latest date is in the last few days.
+
   const std::string& name() const { return facts.column.name; }
+  /// Whether a loader fills it, as it does `_loaded_at`. Such a column says nothing of the data.
+  bool IsAboutTheLoad() const;
   /// Its name, as a person would write it in SQL.
   std::string Spelled() const;
   /// The same, cast to what it holds.
@@ -42,6 +48,7 @@ struct Subject {
   int preference = 0;      ///< Higher where the project would rather keep its tests.
   int this_year = 0;
   std::vector<SubjectColumn> columns;
+  std::optional<std::size_t> event_time;  ///< The position of the date on which a row came to be.
 };
 
 }  // namespace firedamp::suggest

@@ -1,5 +1,7 @@
 #include "suggest/suggest.hpp"
 
+#include <cmath>
+
 #include "hunt/conclude.hpp"
 #include "hunt/corruptions.hpp"
 #include "hunt/policy.hpp"
@@ -12,6 +14,8 @@
 
 namespace firedamp::suggest {
 namespace {
+
+constexpr int kBonusForMendingATest = 6;
 
 std::set<std::string> MissesIn(const hunt::Report& report) {
   std::set<std::string> missed;
@@ -32,33 +36,37 @@ Offer OfferOf(const Candidate& candidate, std::set<std::size_t> closes, const Pa
   const bool mends_a_test = candidate.kind == "not_null" && candidate.column->is_tested;
   const Subject& parent = candidate.parent != nullptr ? *candidate.parent : *candidate.subject;
   return {.closes = std::move(closes),
-          .bonus = mends_a_test ? 3 : 0,
+          .bonus = mends_a_test ? kBonusForMendingATest : 0,
           .preference = candidate.subject->preference + parent.preference +
-                        (patch.HasGenericFor(candidate) ? 100 : 0)};
+                        (patch.HasGenericFor(candidate) ? 100 : 0),
+          .is_routine = candidate.kind == "in_range" && HasDate(candidate.column->facts.holds)};
 }
 
 Json CloseMisses(replay::Replay& replay, Progress& progress, const std::vector<Subject>& subjects,
-                 const std::vector<hunt::Planned>& misses, std::optional<std::size_t> limit) {
-  const std::vector<Candidate> candidates =
+                 const std::vector<hunt::Planned>& misses, const Options& options) {
+  std::vector<Candidate> candidates =
       Propose(subjects, replay::JoinsBetweenInputs(replay.pipeline()));
+  ChooseSeverity(options.severity, candidates);
   std::vector<replay::Request> requests;
   for (const hunt::Planned& miss : misses) requests.push_back(miss.ToRequest());
   const auto closes = TryCandidates(replay, progress, candidates, requests);
   Patch patch(replay.copy().host(), replay.copy().project(), replay.baseline().manifest);
   std::vector<Offer> offers;
-  std::set<std::size_t> closable;
-  for (std::size_t at = 0; at < candidates.size(); ++at) {
-    closable.insert(closes[at].begin(), closes[at].end());
+  for (std::size_t at = 0; at < candidates.size(); ++at)
     offers.push_back(closes[at].empty() ? Offer() : OfferOf(candidates[at], closes[at], patch));
-  }
   std::vector<int> harms;
   std::set<std::string> open;
   for (const hunt::Planned& miss : misses) {
-    harms.push_back(faults::HarmOf(miss.result.name));
+    harms.push_back(static_cast<int>(
+        std::lround(faults::HarmOf(miss.result.name) * miss.result.reach.Weight())));
     open.insert(miss.result.id);
   }
+  std::set<std::size_t> closable;
+  for (const Offer& offer : offers) {
+    if (!offer.is_routine) closable.insert(offer.closes.begin(), offer.closes.end());
+  }
   Json tests = Json::array();
-  for (const std::size_t at : Choose(offers, harms, limit)) {
+  for (const std::size_t at : Choose(offers, harms, options.most_tests)) {
     Json& test = tests.emplace_back(Describe(candidates[at], patch.Add(candidates[at])));
     for (const std::size_t miss : closes[at]) {
       test["closes"].push_back(misses[miss].result.id);
@@ -75,8 +83,7 @@ Json CloseMisses(replay::Replay& replay, Progress& progress, const std::vector<S
 }  // namespace
 
 Json Suggest(replay::Replay& replay, hunt::ResultCache& cache, Progress& progress,
-             const config::Config& config, const hunt::Options& how,
-             std::optional<std::size_t> limit) {
+             const config::Config& config, const hunt::Options& how, const Options& options) {
   const std::vector<replay::UnitId> inputs = hunt::InputsToCorrupt(replay, how.catalogue);
   hunt::Hunt hunt{hunt::StartingState(replay, inputs, /*needs_tests=*/false)};
   hunt.measured.catalogue = how.catalogue == faults::Catalogue::kClassic ? "classic" : "full";
@@ -92,7 +99,7 @@ Json Suggest(replay::Replay& replay, hunt::ResultCache& cache, Progress& progres
   progress.Stage("Looking at what the data holds", 0);
   const std::vector<Subject> subjects =
       missed.empty() ? std::vector<Subject>() : SurveySubjects(replay, config, inputs);
-  Json document = CloseMisses(replay, progress, subjects, plan, limit);
+  Json document = CloseMisses(replay, progress, subjects, plan, options);
   const std::size_t counted = report.CountOf(hunt::Verdict::kKilled) + missed.size();
   for (const auto& [when, misses] :
        {std::pair{"before", missed.size()}, {"after", document["still_missed"].size()}}) {

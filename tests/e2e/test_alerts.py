@@ -1,68 +1,12 @@
-"""Alerts, against a server on loopback."""
+"""Alerts, against servers on loopback."""
 
-import json
 import socket
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import watched_shop
-from harness import firedamp
+from harness import dbt, firedamp
+from receivers import TOKEN
 from watched_shop import IN_CENTS, IN_EUROS, check, execute
-
-TOKEN = "T0KEN-s3cr3t"
-
-
-class Receiver(ThreadingHTTPServer):
-    """Gives the scripted replies, each a status and headers or "hang", and then 200."""
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.replies = []
-        self.posts = []
-        self.closing = threading.Event()
-        self.url = f"http://127.0.0.1:{self.server_port}/{TOKEN}"
-        self.env = {
-            "FIREDAMP_SLACK_WEBHOOK_URL": f"{self.url}/slack",
-            "FIREDAMP_WEBHOOK_URL": f"{self.url}/webhook",
-            "no_proxy": "127.0.0.1",
-        }
-
-    def take(self):
-        posts, self.posts = self.posts, []
-        return [body for _, body in posts]
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.posts.append((time.monotonic(), body))
-        reply = self.server.replies.pop(0) if self.server.replies else (200, {})
-        if reply == "hang":
-            self.server.closing.wait()
-            return
-        self.send_response(reply[0])
-        for name, value in reply[1].items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(self.path.encode())  # Error pages often quote the address.
-
-    def do_GET(self):
-        self.server.posts.append((time.monotonic(), "followed a redirect"))
-        self.send_error(404)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server():
-    with Receiver() as receiver:
-        threading.Thread(target=receiver.serve_forever, args=[0.02]).start()
-        yield receiver
-        receiver.closing.set()
-        receiver.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +44,7 @@ def test_one_message_when_an_incident_begins_and_one_when_it_ends(shop, server):
     assert reach.startswith("Reaches 4 models: stg_orders")
     assert webhook["event"] == "new"
     assert webhook["report_url"] == f"{link}#incidents?id={incident['id']}"
-    assert webhook["incident"].items() <= incident.items()
+    assert webhook["incident"].items() <= (incident | {"owners": []}).items()
 
     assert check(shop, *flags, env=server.env).code == 1
     assert server.take() == []
@@ -204,3 +148,123 @@ def test_a_port_out_of_range_is_named_and_nothing_is_sent(server, tmp_path):
         assert "port in FIREDAMP_WEBHOOK_URL is not a number from 1 to 65535" in refused.err
         assert TOKEN not in refused.out + refused.err
     assert (try_port(server.server_port).code, len(server.take())) == (0, 1)
+
+
+ROUTES = """
+mask: [email, card]
+routes:
+  - {owner: "logistics*", teams: LOGISTICS_URL, email: owner}
+  - {group: finance, downstream: true, slack: FINANCE_URL, email: [owner, cfo@example.com]}
+  - {tag: pii, teams: PRIVACY_URL}
+"""
+IN_CENTS_IN_ONE_STATUS = IN_CENTS + " and status = 'returned'"
+
+
+@pytest.fixture(scope="module")
+def owned(built, tmp_path_factory):
+    """The orders belong to logistics, the daily revenue to finance, and the customers to nobody."""
+    shop = watched_shop.copy(built, tmp_path_factory.mktemp("owned"))
+    schema = shop / "models/schema.yml"
+    owner = "config: {meta: {owner: logistics@example.com}}"
+    text = schema.read_text().replace("{name: orders}", f"{{name: orders, {owner}}}")
+    text = text.replace("models:", "models:\n  - {name: daily_revenue, config: {group: finance}}")
+    schema.write_text(text + "groups: [{name: finance, owner: {email: books@example.com}}]\n")
+    (shop / "firedamp.yml").write_text(ROUTES)
+    dbt(shop, "compile")
+    return shop
+
+
+def routed_env(server, mailbox):
+    urls = {
+        f"{name.upper()}_URL": f"{server.url}/{name}"
+        for name in ["logistics", "finance", "privacy"]
+    }
+    teams = {"FIREDAMP_TEAMS_WEBHOOK_URL": f"{server.url}/teams"}
+    return server.env | mailbox.env | urls | teams | {"FIREDAMP_EMAIL_TO": "data@example.com"}
+
+
+def test_an_alert_reaches_its_owners_once_and_the_rest_goes_to_the_default(
+    owned, tmp_path, server, mailbox
+):
+    shop = watched_shop.copy(owned, tmp_path)
+    env = routed_env(server, mailbox)
+    flags = ["--slack-on", "high", "--teams-on", "high", "--email-on", "high"]
+    assert check(shop, *flags, env=env).code == 0
+    assert (server.take(), mailbox.take()) == ([], [])
+
+    execute(shop, IN_CENTS_IN_ONE_STATUS)
+    mailbox.refused = {"cfo@example.com"}
+    found = check(shop, *flags, env=env)
+    assert "to cfo@example.com: the server refused the recipient with SMTP 450" in found.err
+    assert_keeps_the_secret(found, shop)
+    assert server.paths == ["finance", "logistics"]
+    slack, teams = server.take()
+    mails = mailbox.take()
+    assert [mail["To"] for mail in mails] == ["books@example.com", "logistics@example.com"]
+    assert mails[0]["Subject"] == "[shop] orders.amount: critical incident"
+    card = teams["attachments"][0]["content"]
+    in_teams = " ".join(block["inlines"][0]["text"] for block in card["body"])
+    for text in [slack["text"], in_teams, mails[0].get_content()]:
+        assert "Segment: status = 'returned'." in text
+        assert "Exposures: finance_dashboard." in text
+
+    mailbox.refused = set()
+    execute(shop, "update raw.customers set customer_id = null where customer_id % 2 = 0")
+    check(shop, *flags, env=env)
+    assert [mail["To"] for mail in mailbox.take()] == ["cfo@example.com", "data@example.com"]
+    assert server.paths[2:] == ["slack", "teams"]
+
+    execute(shop, IN_EUROS + " and status = 'returned'")
+    check(shop, *flags, env=env)
+    ends = mailbox.take()
+    assert {mail["Subject"] for mail in ends} == {"[shop] orders.amount: resolved"}
+    assert [mail["To"].partition("@")[0] for mail in ends] == ["books", "cfo", "logistics"]
+    assert server.paths[4:] == ["finance", "logistics"]
+
+
+def test_the_set_up_of_routes_and_email_is_tried_before_anything_is_measured(
+    owned, server, mailbox
+):
+    env = routed_env(server, mailbox)
+    assert firedamp("alert-test", owned, env=env).code == 0
+    assert len(server.take()) == 6
+    assert [mail["To"] for mail in mailbox.take()] == ["cfo@example.com", "data@example.com"]
+    wrong = {"FIREDAMP_SMTP_URL": env["FIREDAMP_SMTP_URL"].replace(TOKEN, TOKEN + "x")}
+    refused = firedamp("alert-test", owned, env=env | wrong)
+    assert (refused.code, "refused the login" in refused.out) == (2, True)
+    assert_keeps_the_secret(refused)
+    untrusted = firedamp("alert-test", owned, env=env | {"SSL_CERT_FILE": "/dev/null"})
+    assert "CERTIFICATE_VERIFY_FAILED" in untrusted.out
+    for flag, variable, value in [
+        ("--slack-on", "FINANCE_URL", ""),
+        ("--email-on", "FIREDAMP_SMTP_URL", f"smtp://a:{TOKEN}/x@host"),
+        ("--email-on", "FIREDAMP_EMAIL_FROM", ""),
+        ("--email-on", "FIREDAMP_EMAIL_TO", "a@example.com\nBcc: b@example.com"),
+    ]:
+        result = check(owned, flag, "high", env=env | {variable: value})
+        assert (result.code, variable in result.err) == (2, True)
+        assert_keeps_the_secret(result)
+    assert mailbox.take() == []
+
+
+def test_a_url_in_a_route_is_refused_and_not_shown(shop):
+    (shop / "firedamp.yml").write_text(f"routes: [{{slack: 'https://example.com/{TOKEN}'}}]")
+    result = check(shop)
+    assert (result.code, "environment variable" in result.err) == (2, True)
+    assert_keeps_the_secret(result)
+
+
+def test_a_snooze_is_quiet_to_its_last_day_and_then_reminds_once(shop, server):
+    def alerts_at(time):
+        result = firedamp("check", shop, "--as-of", time, "--webhook-on", "high", env=server.env)
+        return result.code, [alert["event"] for alert in server.take()]
+
+    execute(shop, IN_CENTS)
+    assert alerts_at("2024-02-29T20:00") == (1, ["new"])
+    for day, words in [("03/04/2024", "year, month and day"), ("2024-02-01", "before the last")]:
+        refused = firedamp("snooze", shop, "--until", day)
+        assert (refused.code, words in refused.err) == (2, True)
+    assert firedamp("snooze", shop, "--until", "2024-02-29", "--reason", "Fix due").code == 0
+    assert alerts_at("2024-02-29T23:00") == (0, [])
+    assert alerts_at("2024-03-01T01:00") == (1, ["reminder"])
+    assert alerts_at("2024-03-01T02:00") == (1, [])

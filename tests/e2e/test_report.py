@@ -1,4 +1,4 @@
-"""The HTML report, in headless Chromium."""
+"""The HTML report, in headless browsers."""
 
 import json
 import shutil
@@ -7,19 +7,13 @@ import firedamp as api
 import pytest
 import watched_shop
 from bakery import committed
+from browsers import answers, go_to, write_report
 from harness import firedamp, write_files, write_project
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from watched_shop import HOSTILE, IN_CENTS, check, execute
 
 VIEWS = ["Overview", "Incidents", "Tests", "Blind spots", "History", "Edits", "Not measured"]
 MARKUP_VALUE = "<b id=injected>kiosk</b>"
-expect.set_options(timeout=60_000)
-
-
-def write_report(project, *arguments, env=None):
-    result = firedamp("report", project, "--json", *arguments, env=env)
-    assert result.code == 0, result.err
-    return project / ".firedamp/report.html"
 
 
 @pytest.fixture(scope="module")
@@ -45,44 +39,10 @@ def shop(built, tmp_path):
     return watched_shop.copy(built, tmp_path)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "These tests need chromium on the PATH. `make test` installs it."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test on any console message, uncaught error, or request but for a report."""
-    page = browser.new_page(offline=True, viewport={"width": 1280, "height": 800})
-    page.set_default_timeout(60_000)
-    trouble = []
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(error.stack))
-    page.on("request", lambda sent: sent.is_navigation_request() or trouble.append(sent.url))
-    yield page
-    assert page.evaluate("window.pwned") is None
-    page.close()
-    assert trouble == []
-
-
 @pytest.fixture
 def report(page, built):
     page.goto((built / ".firedamp/report.html").as_uri())
     return page
-
-
-def go_to(page, view):
-    link = page.locator("nav a", has_text=view)
-    link.click()
-    expect(link).to_have_attribute("aria-current", "page")
-    expect(page.locator(".plot:not(:has(svg))")).to_have_count(0)
-
-
-def answers(page):
-    return page.locator(".verdict")
 
 
 def test_the_first_screen_answers_the_questions(report, built):

@@ -65,7 +65,7 @@ def logged(root, *arguments):
     log = root / ".sql.log"
     log.write_text("")
     result = firedamp(*arguments, env={"FIREDAMP_SQL_LOG": str(log)})
-    sent = [json.loads(line) for line in log.read_text().splitlines()]
+    sent = [json.loads(line).lstrip() for line in log.read_text().splitlines()]
     if '"snowflake"' in (root / "profiles.yml").read_text():
         assert not [names for sql in sent if (names := names_in_two_cases(sql))]
     return result, sent

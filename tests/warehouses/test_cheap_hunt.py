@@ -27,7 +27,11 @@ def test_a_hunt_takes_few_statements_and_writes_only_in_scratch(server, whole):
     assert 0 < len(writes) < 25
     assert all("firedamp_scratch_" in sql.lower().split(" as")[0] for sql in writes)
     assert server.sql("select count(*) from stall.sales") == [[stall.SALES]]
-    assert scratch_schemas(server) == [] and "stall_marts" not in server.schemas()
+    assert scratch_schemas(server) == []
+    if server.name == "snowflake":  # Its emulator creates the schema that a login names.
+        assert server.run("show objects in schema analytics.stall_marts") == []
+    else:
+        assert "stall_marts" not in server.schemas()
 
 
 def test_a_local_replay_gives_the_same_verdicts(project, whole):

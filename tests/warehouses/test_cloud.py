@@ -42,7 +42,9 @@ def test_doctor_finds_all_in_order_by_the_sql_in_the_snapshot(cloud, project):
     result, sent = stall.logged(project, "doctor", project, "--json")
     assert result.code == 0, result.out
     assert len(result.json["checks"]) > 15 and scratch_schemas(cloud) == []
-    text = re.sub(r"(?i)(scratch_|')[0-9a-f]{12}\b|'[\d-]{10}T[\d:]{8}Z", r"\1", ";\n\n".join(sent))
+    text = re.sub(
+        r"(?i)(scratch_|')[0-9a-f]{12}(?=[_'])|'[\d-]{10}T[\d:]{8}Z", r"\1", ";\n\n".join(sent)
+    )
     snapshot = SNAPSHOTS / f"{cloud.name}.sql"
     if os.environ.get("FIREDAMP_UPDATE"):
         snapshot.write_text(text)

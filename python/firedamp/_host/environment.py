@@ -1,11 +1,11 @@
 """Where things are in the running Python environment."""
 
-import shutil
 import sys
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from firedamp._beside_dbt import find_dbt
 from firedamp._host import HostError
 
 
@@ -13,25 +13,21 @@ def paths() -> dict[str, str]:
     return {"package": str(Path(__file__).parent.parent)}
 
 
-def _find_dbt() -> str | None:
-    return shutil.which("dbt", path=Path(sys.executable).parent) or shutil.which("dbt")
-
-
 def dbt_program() -> str:
-    if found := _find_dbt():
-        return str(Path(found).absolute())
+    if found := find_dbt():
+        return str(found)
     raise HostError(
         f"There is no dbt in {Path(sys.executable).parent} or on PATH. "
-        "Install Firedamp in the environment that holds your dbt."
+        "Activate the environment that holds your dbt, or install Firedamp there."
     )
 
 
 def _dbt_reads_dotenv() -> bool:
     """By the release installed with the program, since `dbt --version` goes online."""
-    program = _find_dbt()
+    program = find_dbt()
     if program is None:
         return False
-    prefix = Path(program).resolve().parent.parent
+    prefix = program.resolve().parent.parent
     for release in prefix.glob("lib*/python*/*-packages/dbt_core-1.*.dist-info"):
         return int(release.name.split(".")[1]) >= 12
     return True

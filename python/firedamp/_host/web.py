@@ -21,7 +21,7 @@ def _seconds(retry_after: str) -> float | None:
     return mktime_tz(date) - time.time() if date else None
 
 
-def _without_address(error: object) -> str:
+def without_address(error: object) -> str:
     """An exception's own message may quote the URL, which is a secret."""
     if isinstance(error, TimeoutError):
         return "timed out"
@@ -41,9 +41,9 @@ def post(url: str, body: str, timeout: float) -> dict[str, object]:
     except urllib.error.HTTPError as error:
         return {"status": error.code, "retry_after": _seconds(error.headers.get("Retry-After", ""))}
     except urllib.error.URLError as error:
-        return {"failure": _without_address(error.reason)}
+        return {"failure": without_address(error.reason)}
     except (OSError, ValueError, http.client.HTTPException) as error:
-        return {"failure": _without_address(error)}
+        return {"failure": without_address(error)}
 
 
 def open_file(path: str) -> bool:

@@ -74,7 +74,7 @@ function layoutOf(chart, days) {
     plot_bgcolor: colour("card"),
     showlegend: false,
     hovermode: "x unified",
-    xaxis: { ...axis, type: days[0].startsWith("run") ? "category" : "date", categoryarray: days, nticks: 7, showgrid: false, tickangle: 0 },
+    xaxis: { ...axis, type: /^\d/.test(days[0]) ? "date" : "category", categoryarray: days, nticks: 7, showgrid: false, tickangle: 0 },
     yaxis: {
       ...axis,
       range: [least - margin, most + margin],

@@ -3,4 +3,4 @@ export function readBlock(id) {
 }
 
 /** A command that has not been run is null. */
-export const { hunt, check, diff, mutate, gaps, scores, watched } = readBlock("report-data");
+export const { hunt, check, diff, mutate, caveats, gaps, scores, watched } = readBlock("report-data");

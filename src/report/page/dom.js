@@ -20,3 +20,6 @@ export function h(selector, attributes, ...children) {
 export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
+
+/** Whether a list and its detail stand one above the other, as on a phone. */
+export const isStacked = () => matchMedia("(max-width: 900px)").matches;

@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 import { card, faint, foldedNames, nothingMatches, pagedList, tag } from "./widgets.js";
 import { matches } from "./words.js";
 
-export const gapMatches = (gap, query) => matches(query, gap.names, gap.why);
+export const gapMatches = (gap, query) => matches(query, gap);
 
 function gapEntry(gap, query) {
   const names = gap.names.filter((name) => matches(query, name, gap.why));

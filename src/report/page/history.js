@@ -1,15 +1,15 @@
 import { chartFigure } from "./chart.js";
 import { readBlock, scores, watched } from "./data.js";
 import { h } from "./dom.js";
-import { linkTo, setParams } from "./route.js";
-import { card, entry, faint, nothingMatches, notRun, pagedList, table, tag } from "./widgets.js";
+import { linkTo, setParams, showing } from "./route.js";
+import { card, entry, faint, goneNotice, nothingMatches, notRun, pagedList, table, tag } from "./widgets.js";
 import { count, matches, percent, spaced, thousands, when } from "./words.js";
 
 const SCORE = { id: "score", name: "Score of the tests", columns: [] };
 const MOST_HUNTS_LISTED = 20;
 
 export function tableMatches(node, query) {
-  return matches(query, node.name, node.columns.map((column) => `${node.name}.${column}`));
+  return matches(query, node, node.columns.map((column) => `${node.name}.${column}`));
 }
 
 function scoreDetail() {
@@ -54,16 +54,20 @@ function tableDetail(node, params) {
   ];
 }
 
-export function historyView(params) {
-  const all = scores.hunts.length ? [SCORE, ...watched] : watched;
+export const histories = () => (scores.hunts.length ? [SCORE, ...watched] : watched);
+
+export function historyView(asked) {
+  const all = histories();
   if (!all.length) return notRun("There is no history yet", "check", "to record the first measurements.");
+  const linked = all.find((node) => node.id === asked.id);
+  const params = showing(asked, linked, (node, { q }) => tableMatches(node, q));
   const shown = all.filter((node) => tableMatches(node, params.q));
-  const current = shown.find((node) => node.id === params.id) ?? shown.find((node) => node !== SCORE) ?? shown[0];
+  const current = linked ?? shown.find((node) => node !== SCORE) ?? shown[0];
   if (!current) return nothingMatches();
   const draw = (node) => entry(linkTo("history", { q: params.q, id: node.id }),
     [h("span.name", null, node.name),
       h("span.faint.small", null, node === SCORE ? count(scores.hunts.length, "hunt") : node.kind)],
     null, node === current);
-  return h("div.sidebar", null, pagedList(shown, draw, current),
-    h("article.stack", null, current === SCORE ? scoreDetail() : tableDetail(current, params)));
+  return [goneNotice(params.id, linked), h("div.sidebar", null, pagedList(shown, draw, current),
+    h("article.stack", null, current === SCORE ? scoreDetail() : tableDetail(current, params)))];
 }

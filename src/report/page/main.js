@@ -1,7 +1,7 @@
 import { blindSpotsView } from "./blind_spots.js";
 import { releaseCharts } from "./chart.js";
 import { check, hunt } from "./data.js";
-import { h } from "./dom.js";
+import { h, isStacked } from "./dom.js";
 import { gapsView } from "./gaps.js";
 import { helpView } from "./help.js";
 import { historyView } from "./history.js";
@@ -28,19 +28,28 @@ const VIEWS = [
 const main = document.querySelector("main");
 const searchBox = document.getElementById("search");
 let shownView;
+let shownId;
 
-function redraw() {
+function revealSelection() {
+  const selected = main.querySelector("[aria-current]");
+  selected?.scrollIntoView({ block: selected.matches("summary") ? "start" : "nearest", inline: "nearest" });
+  const detail = main.querySelector("article, aside");
+  if (detail && isStacked()) detail.scrollIntoView({ block: "start" });
+}
+
+function redraw(event) {
   const { view: id, params } = currentRoute();
   const view = VIEWS.find((each) => each.id === (id || (hunt || check ? "" : "review"))) ?? VIEWS[0];
   const focusKey = document.activeElement.dataset.key;
   releaseCharts();
   main.replaceChildren(h("div.stack", null, view.draw(params)));
-  if (searchBox.value.trim() !== (params.q ?? "")) searchBox.value = params.q ?? "";
+  const { q = "" } = currentRoute().params;
+  if (searchBox.value.trim() !== q) searchBox.value = q;
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === linkTo(view.id) ? "page" : null;
   if (view !== shownView) scrollTo(0, 0);
-  shownView = view;
-  if (params.id) main.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  if (focusKey) main.querySelector(`[data-key="${CSS.escape(focusKey)}"]`)?.focus();
+  if (focusKey) main.querySelector(`[data-key="${CSS.escape(focusKey)}"]`)?.focus({ preventScroll: true });
+  if (params.id && (view !== shownView || params.id !== shownId || event?.type === "hashchange")) revealSelection();
+  [shownView, shownId] = [view, params.id];
 }
 
 document.querySelector("nav").append(
@@ -49,6 +58,7 @@ document.querySelector(".tools").hidden = false;
 searchBox.oninput = () => setParams({ q: searchBox.value.trim(), id: "", column: "" });
 listenForKeys(searchBox);
 followSystemTheme();
+history.scrollRestoration = "manual";
 addEventListener("hashchange", redraw);
 addEventListener("redraw", redraw);
 redraw();

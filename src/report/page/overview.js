@@ -1,10 +1,10 @@
-import { spotsOf } from "./blind_spots.js";
+import { remedyEntry } from "./blind_spots.js";
 import { check, gaps, hunt } from "./data.js";
 import { h } from "./dom.js";
-import { incidentEntry } from "./incidents.js";
+import { incidentEntry, isOpen } from "./incidents.js";
 import { linkTo } from "./route.js";
 import { testEntry } from "./tests.js";
-import { entry, faint, notices } from "./widgets.js";
+import { caveatsOf, entry, hasCaveat } from "./widgets.js";
 import { count, listSome, percent, thousands, when } from "./words.js";
 
 const MOST_ENTRIES = 3;
@@ -28,15 +28,22 @@ const unknown = (command) => ({
 
 function whatIsWrong() {
   if (!check) return unknown("check");
-  const open = check.incidents.filter((incident) => incident.state !== "resolved");
+  const open = check.incidents.filter(isOpen);
   const source = `${check.target}, as of ${when(check.checked_at)}`;
   if (open.length) {
     const entries = open.map((incident) => () => incidentEntry(incident));
-    return { tone: "bad", verdict: `Yes: ${count(open.length, "open incident")}`, entries, source };
+    return { tone: open.every((incident) => incident.snoozed) ? "warn" : "bad", verdict: `Yes: ${count(open.length, "open incident")}`, entries, source };
   }
   if (!check.judged) return { tone: "warn", verdict: "Cannot tell yet", note: "Nothing could be compared.", source };
-  const note = `${count(check.judged, "table")} judged.`;
-  return { tone: "good", verdict: check.complete ? "No open incident" : "No incident in what was measured", note, source };
+  if (hasCaveat("check", "partial")) return { tone: "warn", verdict: "Cannot tell", note: "The last check did not measure everything.", source };
+  const accepted = check.incidents.filter((incident) => incident.state === "accepted");
+  return {
+    tone: "good",
+    verdict: hasCaveat("check", "scope") ? "No incident in what was measured" : "No open incident",
+    note: `${count(check.judged, "table")} judged.`,
+    entries: accepted.map((incident) => () => incidentEntry(incident)),
+    source,
+  };
 }
 
 function whichAreDead() {
@@ -61,15 +68,11 @@ function whatIsUnwatched() {
   if (!hunt) return unknown("hunt");
   const { missed, counted } = hunt;
   if (!counted) return { tone: "warn", verdict: "Cannot tell", note: "No corruption got a verdict." };
-  const inputEntry = (input) => () => entry(
-    linkTo("blind-spots", { id: spotsOf(input, "missed")[0].id }),
-    [h("span.name", null, input.name), faint(`${thousands(input.missed)} of ${thousands(input.counted)} missed`)],
-    spotsOf(input, "missed")[0].story);
   return {
     tone: missed ? "bad" : hunt.complete ? "good" : "warn",
     verdict: missed ? `${thousands(missed)} of ${count(counted, "corruption")} went unnoticed`
       : `No new miss in ${count(counted, "corruption")}`,
-    entries: hunt.inputs.filter((input) => input.missed).map(inputEntry),
+    entries: hunt.remedies.map((remedy) => () => remedyEntry(remedy)),
     source: hunt.score !== null && `Score: tests caught ${percent(hunt.score)}`,
   };
 }
@@ -91,7 +94,7 @@ function whatIsUnknown() {
 
 export function overviewView() {
   return [
-    notices([...(check?.notices ?? []), ...(hunt?.notices ?? [])]),
+    caveatsOf("check", "hunt"),
     h("div.pairs", null,
       answer("Is anything wrong now?", "incidents", whatIsWrong()),
       answer("Which tests are dead?", "tests", whichAreDead()),

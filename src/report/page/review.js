@@ -1,24 +1,17 @@
 import { diff, mutate } from "./data.js";
 import { h } from "./dom.js";
 import { linkTo } from "./route.js";
-import { card, entry, faint, nothingMatches, notices, notRun, pagedList, snippet, table, tag } from "./widgets.js";
+import { card, caveatsOf, entry, faint, nothingMatches, notice, notRun, pagedList, snippet, table, tag } from "./widgets.js";
 import { count, matches, percent, thousands, when } from "./words.js";
 
-const OUT_OF_DATE = "The project has been edited since this was measured.";
-
-function noticesOf(result) {
-  return notices([
-    result.has_changed && OUT_OF_DATE,
-    result.scope !== "project" && `This covers a part of the project (${result.scope}).`,
-    ...result.not_measured.map((gap) => `Not measured: ${gap.node}: ${gap.why}`),
-  ].filter(Boolean));
+function noticesOf(command, result) {
+  return [caveatsOf(command), result.not_measured.map((gap) => notice(`Not measured: ${gap.node}: ${gap.why}`))];
 }
 
-export const changeMatches = (change, query) => matches(query, change.model, change.file, change.columns, change.effect);
-
-export const survivorMatches = (mutant, query) => matches(query, mutant.id, mutant.file, mutant.before, mutant.detail);
-
-export const survivors = () => (mutate?.survivors ?? []).map((id) => mutate.mutants.find((mutant) => mutant.id === id));
+export function survivors() {
+  const byId = new Map(mutate?.mutants.map((mutant) => [mutant.id, mutant]));
+  return (mutate?.survivors ?? []).map((id) => byId.get(id));
+}
 
 export function reviewEntry(name, detail) {
   return entry(linkTo("review", { q: name }), h("span.name", null, name), detail);
@@ -41,20 +34,20 @@ function changeDetails(change) {
 
 function diffSection(query) {
   if (!diff) return notRun("No edit has been compared", "diff --base main", "to see what an edit does to the data.");
-  const changes = diff.changes.filter((change) => changeMatches(change, query));
-  const tests = diff.tests.filter((test) => matches(query, test.name, test.text));
-  const untested = diff.untested.filter((each) => matches(query, each.model, each.columns));
+  const changes = diff.changes.filter((change) => matches(query, change));
+  const tests = diff.tests.filter((test) => matches(query, test));
+  const untested = diff.untested.filter((each) => matches(query, each));
   return [
     h("div", null, h("h1", null, diff.headline), faint(`Against ${diff.base}, ${when(diff.measured_at)}`)),
-    noticesOf(diff),
+    noticesOf("diff", diff),
     changes.length > 0 && pagedList(changes, changeDetails),
     tests.length > 0 && card("Tests", table(["Test", "What happened"], tests.map((test) => [test.name, test.text]))),
     untested.length > 0 && card("Untested", table(["Model", "Gap"], untested.map((each) => [each.model, each.text]))),
   ];
 }
 
-function survivorDetails(mutant) {
-  return h("details", null,
+function survivorDetails(mutant, isOnly) {
+  return h("details", { open: isOnly },
     h("summary.entry", null,
       h("span.name", null, `${mutant.file}:${mutant.line}`), tag(mutant.operator),
       mutant.waived && tag("waived"), mutant.in_baseline && tag("in the baseline"), faint(mutant.detail)),
@@ -63,14 +56,14 @@ function survivorDetails(mutant) {
 
 function mutateSection(query) {
   if (!mutate) return notRun("No wrong edit has been tried", "mutate", "to see whether the tests would catch one.");
-  const shown = survivors().filter((mutant) => survivorMatches(mutant, query));
+  const shown = survivors().filter((mutant) => matches(query, mutant));
   const scored = mutate.models.filter((model) => model.score !== null && matches(query, model.model)).sort((a, b) => a.score - b.score);
   const shielded = mutate.shielded_tests.filter((test) => matches(query, test.name));
   const headline = mutate.score === null ? "No edit counted" : `The tests caught ${percent(mutate.score)} of the wrong edits`;
   return [
     h("div", null, h("h1", null, headline), faint(`${count(mutate.survivors.length, "edit")} went unnoticed, ${when(mutate.measured_at)}`)),
-    noticesOf(mutate),
-    shown.length > 0 ? pagedList(shown, survivorDetails) : query && nothingMatches(),
+    noticesOf("mutate", mutate),
+    shown.length > 0 ? pagedList(shown, (mutant) => survivorDetails(mutant, shown.length === 1)) : query && nothingMatches(),
     scored.length > 0 && card("By model", table(["Model", "Caught", "Missed", "Score"],
       scored.map((model) => [model.model, thousands(model.killed), thousands(model.survived), percent(model.score)]))),
     shielded.length > 0 && card("Tests that only an edit can fire", table(["Test", "Edits that it caught"],

@@ -10,6 +10,13 @@ export function linkTo(view, params = {}) {
   return `#${view}${query.size ? `?${query}` : ""}`;
 }
 
+/** A link shows its item, so a search or a filter that would hide it is dropped. */
+export function showing(params, linked, isShown) {
+  if (!linked || isShown(linked, params)) return params;
+  rememberParams({ q: "", show: "" });
+  return { ...params, q: "", show: "" };
+}
+
 /** Changes the address, for a view that has already redrawn itself. */
 export function rememberParams(changes) {
   const { view, params } = currentRoute();

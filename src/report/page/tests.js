@@ -1,14 +1,14 @@
 import { hunt } from "./data.js";
 import { h } from "./dom.js";
-import { linkTo, rememberParams } from "./route.js";
-import { badge, card, entry, faint, filters, nothingMatches, notices, notRun, pagedList, snippet, tag } from "./widgets.js";
+import { linkTo, rememberParams, showing } from "./route.js";
+import { badge, caveatsOf, entry, faint, filters, goneNotice, nothingMatches, notRun, pagedList, snippet, tag } from "./widgets.js";
 import { count, matches, spaced } from "./words.js";
+
+const DEAD_BECAUSE = { vacuous: "It can never fail: ", shielded: "No bad data can reach it: " };
 
 const located = ({ file, line }) => (line ? `${file}:${line}` : file);
 
-export function testMatches(test, query) {
-  return matches(query, test.id, test.name, test.file, test.inputs, test.text, test.reason?.kind ?? "");
-}
+export const testMatches = (test, query) => matches(query, test);
 
 export function testEntry(test) {
   return entry(linkTo("tests", { id: test.id }),
@@ -17,7 +17,7 @@ export function testEntry(test) {
 
 function whyDead({ reason, text, waiver }) {
   return [
-    h("p", null, text),
+    h("p", null, h("strong", null, DEAD_BECAUSE[reason.kind]), text),
     reason.expression && [
       h("span.faint.small", null, `What keeps it green, in ${located(reason)}`), snippet(reason.expression)],
     reason.advice && h("p", null, reason.advice),
@@ -53,16 +53,20 @@ function testDetails(test, isLinked) {
     h("div.stack", null, isDead ? whyDead(test) : whatFires(test)));
 }
 
-export function testsView(params) {
+export function testsView(asked) {
   if (!hunt) return notRun("The tests have not been tried", "hunt", "to see which of them can fail.");
   if (!hunt.tests.length) return notRun("This project has no data tests", "suggest", "to write the first ones.");
+  // dbt ends a generic test's id with a hash, which any edit of its arguments changes.
+  const stemOf = (id) => id?.replace(/\.[0-9a-f]{10}$/, "");
+  const linked = hunt.tests.find((test) => test.id === asked.id) ?? hunt.tests.find((test) => stemOf(test.id) === stemOf(asked.id));
+  const isShown = (test, { q, show }) => testMatches(test, q) && (!show || test.status === show);
+  const params = showing(asked, linked, isShown);
   const found = hunt.tests.filter((test) => testMatches(test, params.q));
-  const shown = found.filter((test) => !params.show || test.status === params.show);
-  const linked = shown.find((test) => test.id === params.id);
+  const shown = found.filter((test) => isShown(test, params));
   return [
-    notices(hunt.notices),
+    caveatsOf("hunt"),
+    goneNotice(params.id, linked),
     filters("show", params.show, found.map((test) => test.status)),
     shown.length ? pagedList(shown, (test) => testDetails(test, test === linked), linked) : nothingMatches(),
-    hunt.notes.length > 0 && card("Notes", hunt.notes.map((note) => h("p.faint", null, note))),
   ];
 }

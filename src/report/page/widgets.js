@@ -1,3 +1,4 @@
+import { caveats } from "./data.js";
 import { h } from "./dom.js";
 import { setParams } from "./route.js";
 import { listSome, spaced, thousands } from "./words.js";
@@ -8,6 +9,9 @@ export const LOOKS = {
   high: { tone: "bad", sign: "!" },
   warning: { tone: "warn", sign: "△" },
   resolved: { tone: "good", sign: "✓" },
+  accepted: { tone: "info", sign: "≈" },
+  merged: { tone: "neutral", sign: "→" },
+  snoozed: { tone: "neutral", sign: "z" },
   dead: { tone: "bad", sign: "✕" },
   alive: { tone: "good", sign: "✓" },
   missed: { tone: "bad", sign: "✕", label: "missed" },
@@ -30,7 +34,18 @@ export const faint = (...text) => h("span.faint", null, text);
 
 export const card = (title, ...body) => h("section.card", null, title && h("h2", null, title), body);
 
-export const notices = (texts) => texts.map((text) => h("p.notice", null, `△ ${text}`));
+export const notice = (...text) => h("p.notice", null, "△ ", text);
+
+/** What the terminal says beside the results of these commands. */
+export function caveatsOf(...commands) {
+  return commands.flatMap((command) => (caveats[command] ?? []).map(({ text }) =>
+    notice(commands.length > 1 && [tag(command), " "], h("span.caveat", null, text))));
+}
+
+export const hasCaveat = (command, kind) => (caveats[command] ?? []).some((each) => each.kind === kind);
+
+export const goneNotice = (id, linked) =>
+  id && !linked && notice(`The link names ${id}, which a later run no longer has.`);
 
 export const nothingMatches = () => card(null, faint("Nothing matches the search and filters."));
 
@@ -41,7 +56,7 @@ export function notRun(title, command, purpose) {
 export function entry(href, title, detail, isCurrent = false) {
   const attributes = { href, "data-key": href, "aria-current": isCurrent && "true" };
   return h("a.entry", attributes, h("span.row", null, title),
-    detail && h("span.faint.clipped", { title: detail }, detail));
+    detail && h("span.faint.excerpt", { title: detail }, detail));
 }
 
 export function facts(pairs) {
@@ -49,10 +64,19 @@ export function facts(pairs) {
     h("div", null, h("dt", null, term), h("dd", null, value))));
 }
 
+const tableRow = (cells, headings) =>
+  h("tr", null, cells.map((cell, at) => h("td", { "data-heading": headings[at] }, cell)));
+
 export function table(headings, rows) {
   return h("div.scroller", null, h("table.table", null,
     h("thead", null, h("tr", null, headings.map((heading) => h("th", null, heading)))),
-    h("tbody", null, rows.map((cells) => h("tr", null, cells.map((cell) => h("td", null, cell)))))));
+    h("tbody", null, rows.map((cells) => tableRow(cells, headings)))));
+}
+
+/** Long tables are drawn a page at a time. */
+export function pagedTable(headings, items, cellsOf) {
+  const frame = table(headings, []);
+  return [frame, inPages(frame.querySelector("tbody"), items, (item) => tableRow(cellsOf(item), headings), 50)];
 }
 
 export function foldedNames(names) {

@@ -18,9 +18,23 @@ export function placeOf(table, columns) {
   return columns.length ? `${table} (${listSome(columns, 3)})` : table;
 }
 
-/** Whether each word of the query is in one of the texts. */
-export function matches(query, ...texts) {
+// These hold commands and drawings, whose words a reader would not expect to find.
+const UNSEARCHED = new Set(["charts", "graph", "query", "rerun", "block"]);
+const searchTexts = new WeakMap();
+
+function textOf(value) {
+  if (typeof value === "string") return value.toLowerCase();
+  if (value === null || typeof value !== "object") return "";
+  if (!searchTexts.has(value)) {
+    const parts = Object.entries(value).filter(([key]) => !UNSEARCHED.has(key));
+    searchTexts.set(value, parts.map(([, part]) => textOf(part)).join(" "));
+  }
+  return searchTexts.get(value);
+}
+
+/** Whether each word of the query is in some text of the items, however deep. */
+export function matches(query, ...items) {
   if (!query) return true;
-  const all = texts.flat().join(" ").toLowerCase();
+  const all = items.map(textOf).join(" ");
   return query.toLowerCase().split(/\s+/).every((word) => all.includes(word));
 }

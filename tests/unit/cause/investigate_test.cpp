@@ -81,6 +81,24 @@ TEST(Roots, TwoCausesAreTwoIncidents) {
       UnorderedElementsAre("totals(total) code unit_change", "sales(tip) data missing_values"));
 }
 
+TEST(Roots, SymptomsInTheSameRowsAreOneIncident) {
+  const auto with_tips_blank = [](int one_in, int first, int last, const Table& table) {
+    return Scaled(Edited(table, first, last,
+                         [&](Row& row) {
+                           if (std::get<2>(row[kId]) % one_in == 0) row[kTip] = {};
+                         }),
+                  first, last, 100);
+  };
+  for (const auto& incidents : {Incidents({with_tips_blank(1, 20, 22, Month())}),
+                                Arriving({with_tips_blank(1, 30, 30, Sales(31))})}) {
+    ASSERT_THAT(Summaries(incidents), ElementsAre("sales(amount,tip) data unit_change"));
+    EXPECT_THAT(incidents[0].diagnosis.text, HasSubstr("On the same days: tip"));
+  }
+  EXPECT_THAT(
+      Summaries(Incidents({with_tips_blank(5, 20, 22, Month())})),
+      UnorderedElementsAre("sales(amount) data unit_change", "sales(tip) data missing_values"));
+}
+
 TEST(Roots, OneRowInATinyBucketIsNoAlarmEvenInAnAggregate) {
   const Shop before{Sales(30, [](int day) { return 3 + day % 3; })};
   Table after = before.sales;

@@ -4,6 +4,8 @@
 
 #include <deque>
 
+#include "notify/http.hpp"
+
 namespace firedamp::notify {
 namespace {
 
@@ -11,12 +13,16 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+Reply Http(int status, std::optional<double> retry_after = {}) {
+  return ReplyTo(status, retry_after, "URL");
+}
+
 // Gives the scripted replies, and then 200.
 class ScriptedLine : public Line {
  public:
   Reply Post(const Json& payload) override {
     posted.push_back(TextOf(payload, "title"));
-    if (replies.empty()) return {200};
+    if (replies.empty()) return Http(200);
     Reply reply = replies.front();
     replies.pop_front();
     return reply;
@@ -61,14 +67,14 @@ TEST_F(DeliveryTest, SavesAfterEachAlertAndKeepsSlackToOneASecond) {
 
 TEST_F(DeliveryTest, WaitsAsLongAsTheServerAsks) {
   Owe("a", "a");
-  line_.replies = {{429, "", 7}};
+  line_.replies = {Http(429, 7)};
   EXPECT_EQ(Send().sent, 1);
   EXPECT_THAT(line_.waits, ElementsAre(7));
 }
 
 TEST_F(DeliveryTest, GivesUpAfterThreeRefusals) {
   Owe("a", "a");
-  line_.replies = {{429}, {429}, {429}};
+  line_.replies = {Http(429), Http(429), Http(429)};
   EXPECT_THAT(Send().problem, HasSubstr("429"));
   EXPECT_EQ(line_.posted.size(), 3);
   EXPECT_EQ(outbox_.pending.size(), 1);
@@ -76,7 +82,7 @@ TEST_F(DeliveryTest, GivesUpAfterThreeRefusals) {
 
 TEST_F(DeliveryTest, ALongWaitIsKeptAcrossRuns) {
   Owe("a", "a");
-  line_.replies = {{429, "", 600}};
+  line_.replies = {Http(429, 600)};
   EXPECT_EQ(Send().sent, 0);
   line_.now += 300;
   EXPECT_THAT(Send().problem, HasSubstr("300 more seconds"));
@@ -88,7 +94,7 @@ TEST_F(DeliveryTest, ALongWaitIsKeptAcrossRuns) {
 
 TEST_F(DeliveryTest, AServerThatIsDownIsTriedOnce) {
   for (const char* id : {"a", "b"}) Owe(id, id);
-  line_.replies = {{500}};
+  line_.replies = {Http(500)};
   EXPECT_EQ(Send().sent, 0);
   EXPECT_EQ(Send().sent, 2);
   EXPECT_THAT(line_.posted, ElementsAre("a", "a", "b"));
@@ -98,7 +104,7 @@ TEST_F(DeliveryTest, ARefusedMessageHoldsBackOnlyItsOwnIncident) {
   Owe("a began", "a");
   Owe("a ended", "a");
   Owe("b began", "b");
-  line_.replies = {{400}};
+  line_.replies = {Http(400)};
   EXPECT_EQ(Send().sent, 1);
   EXPECT_THAT(line_.posted, ElementsAre("a began", "b began"));
   EXPECT_EQ(outbox_.pending.size(), 2);

@@ -32,6 +32,19 @@ TEST(Record, SurvivesAnEditorsLayoutButNotAnEdit) {
               ThrowsMessage<Error>(HasSubstr("was edited")));
 }
 
+TEST(Record, NoticesAnEditOfAnyPart) {
+  const std::string text = Serialise(SomeRecord());
+  for (const auto& edit : {std::pair{"sql=1", "sql=7"},
+                           {"\"full\"", "\"classic\""},
+                           {"    \"test.shop.b\"\n", ""},
+                           {"\"shielded\": [", "\"shielded\": [\"test.shop.b\""},
+                           {"\"tests\": {", R"("tests": {"test.shop.c": "alive",)"}}) {
+    EXPECT_THAT([&] { ParseRecord(ReplaceAll(text, edit.first, edit.second), "p"); },
+                ThrowsMessage<Error>(HasSubstr("was edited")))
+        << edit.first;
+  }
+}
+
 TEST(Record, OfFormat1StillOpens) {
   const fs::path tests = fs::path(__FILE__).parent_path().parent_path().parent_path();
   const Record record = ParseRecord(ReadFile(tests / "fixtures/proof-format-1.json"), "p");
@@ -45,7 +58,7 @@ TEST(Record, WhatIsNotARecordSaysWhatItIs) {
       {"", "not valid JSON"},
       {"[]", "not a Firedamp proof"},
       {R"({"format": 1, "tests": []})", "not a Firedamp proof"},
-      {R"({"format": 2})", "newer Firedamp"},
+      {R"({"format": 3})", "newer Firedamp"},
       {"{\n<<<<<<< HEAD\n", "merge conflict"},
       {std::string(1000, '['), "nested"},
   };

@@ -31,7 +31,12 @@ Subject TableOf(const std::string& name, replay::UnitId unit, std::vector<Subjec
     columns[at].position = at;
     columns[at].origin = {unit, at};
   }
-  return {.unit = unit, .name = name, .rows = 100, .this_year = 2026, .columns = columns};
+  return {.unit = unit,
+          .name = name,
+          .rows = 100,
+          .this_year = 2026,
+          .columns = columns,
+          .event_time = 0};
 }
 
 std::vector<std::string> ClaimsOf(const std::vector<Subject>& subjects, const Joins& joins = {}) {
@@ -56,7 +61,7 @@ TEST(Propose, ListsValuesOnlyWhereNoNewOneIsToBeExpected) {
 
 TEST(Propose, BoundsLeaveTenfoldRoomAndRevealNothingMasked) {
   SubjectColumn amount = ColumnOf("amount", Family::kFloat, 90);
-  amount.facts.most = 31;
+  amount.most = 31;
   amount.mean = 0.7;
   EXPECT_THAT(ClaimsOn(amount), Contains("t.amount is from 0 to 500"));
   EXPECT_THAT(ClaimsOn(amount), Contains("t.amount averages from 0.05 to 10"));
@@ -76,6 +81,36 @@ TEST(Propose, DatesThatLookAheadOrFarBackKeepTheirFreedom) {
   EXPECT_THAT(ClaimsOn(day), Contains(HasSubstr("50 years ahead")));
   day.facts.column.name = "birth_date";
   EXPECT_THAT(ClaimsOn(day), Not(Contains(HasSubstr("before"))));
+}
+
+TEST(Propose, LeavesALoadersColumnsAndLaterDatesAlone) {
+  std::vector<SubjectColumn> dates;
+  for (const char* name : {"ordered_on", "shipped_on", "_loaded_at", "etl_time"}) {
+    dates.push_back(ColumnOf(name, Family::kDate, 90));
+    dates.back().first_year = dates.back().last_year = 2025;
+  }
+  const auto claims = ClaimsOf({TableOf("t", 0, dates)});
+  EXPECT_THAT(claims, Contains(HasSubstr("years ahead")).Times(1));
+  EXPECT_THAT(claims, Not(Contains(testing::ContainsRegex("t\\.(_loaded_at|etl_time)"))));
+}
+
+TEST(ChooseSeverity, OnlyWhatFollowsFromTheTableBlocks) {
+  const std::vector<Subject> tables = {TableOf(
+      "orders", 0, {ColumnOf("order_id", Family::kInteger, 100), ListOf("status", "b", 5)})};
+  std::vector<Candidate> candidates = Propose(tables, {});
+  const auto blocking = [&](const std::string& severity) {
+    ChooseSeverity(severity, candidates);
+    std::vector<std::string> claims;
+    for (const Candidate& each : candidates) {
+      if (!each.warns) claims.push_back(each.claim);
+    }
+    return claims;
+  };
+  EXPECT_THAT(blocking("auto"),
+              testing::ElementsAre("orders.order_id is never NULL", "orders is never empty",
+                                   "orders.order_id never repeats"));
+  EXPECT_THAT(blocking("warn"), testing::IsEmpty());
+  EXPECT_EQ(blocking("error").size(), candidates.size());
 }
 
 TEST(Propose, AReferenceThatIsUniqueByChanceIsNoKey) {

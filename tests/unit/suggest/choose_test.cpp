@@ -14,11 +14,11 @@ std::vector<Offer> OneOfferForEach(std::size_t misses) {
 }
 
 TEST(Choose, TakesTheMostHarmFirstAndNothingThatAddsNothing) {
-  EXPECT_THAT(Choose({{{0, 1}}, {{2}}, {{1}}, {}}, {1, 1, 3}, std::nullopt), ElementsAre(1, 0));
+  EXPECT_THAT(Choose({{{0, 1}}, {{2}}, {{1}}, {}}, {1, 1, 3}, 10), ElementsAre(1, 0));
 }
 
 TEST(Choose, DropsATestThatLaterOnesMadeNeedless) {
-  EXPECT_THAT(Choose({{{1, 2, 3, 4}}, {{0, 1, 2}}, {{3, 4, 5}}}, std::vector(6, 1), std::nullopt),
+  EXPECT_THAT(Choose({{{1, 2, 3, 4}}, {{0, 1, 2}}, {{3, 4, 5}}}, std::vector(6, 1), 10),
               ElementsAre(1, 2));
 }
 
@@ -27,11 +27,11 @@ TEST(Choose, PreferenceSettlesOnlyTies) {
   EXPECT_THAT(Choose({{{0, 1}}, {.closes = {0}, .preference = 9}}, {1, 1}, 1), ElementsAre(0));
 }
 
-TEST(Choose, GoesPastTenOnlyToHalveTheMisses) {
-  for (const auto& [misses, tests] : {std::pair{15, 10}, {41, 21}, {200, 30}}) {
-    EXPECT_EQ(Choose(OneOfferForEach(misses), std::vector(misses, 1), std::nullopt).size(), tests);
-  }
-  EXPECT_EQ(Choose(OneOfferForEach(200), std::vector(200, 1), 150).size(), 150);
+TEST(Choose, StopsAtTheLimitAndTakesOneRoutineTest) {
+  std::vector<Offer> offers = OneOfferForEach(20);
+  EXPECT_EQ(Choose(offers, std::vector(20, 1), 15).size(), 15);
+  for (std::size_t at = 0; at < 18; ++at) offers[at].is_routine = true;
+  EXPECT_THAT(Choose(offers, std::vector(20, 1), 15), ElementsAre(0, 18, 19));
 }
 
 }  // namespace

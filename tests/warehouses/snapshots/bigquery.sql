@@ -426,16 +426,16 @@ select * from (select 0 as firedamp_question, row_number() over (order by n desc
 union all select * from (select 1 as firedamp_question, 0 as firedamp_place, cast(count(*) as string) as firedamp_0, cast(count(*) > 1 as string) as firedamp_1 from firedamp_inner
 ) firedamp_answer;
 
-create schema `emulated-project`.`firedamp_scratch_8e9dc10c9cab_0` options (default_table_expiration_days = 2);
+create schema `emulated-project`.`firedamp_scratch__0` options (default_table_expiration_days = 2);
 
-create table `emulated-project`.`firedamp_scratch_8e9dc10c9cab_0`.firedamp_mark options (expiration_timestamp = timestamp '2200-01-01 00:00:00+00') as select 1 as format, '' as run, ' as started;
+create table `emulated-project`.`firedamp_scratch__0`.firedamp_mark options (expiration_timestamp = timestamp '2200-01-01 00:00:00+00') as select 1 as format, '' as run, ' as started;
 
-create table `emulated-project`.`firedamp_scratch_8e9dc10c9cab_0`.`probe` as
+create table `emulated-project`.`firedamp_scratch__0`.`probe` as
 select 1 as id
 ;
 
-create or replace view `emulated-project`.`firedamp_scratch_8e9dc10c9cab_0`.`probe_view` as
-select * from `emulated-project`.`firedamp_scratch_8e9dc10c9cab_0`.`probe`
+create or replace view `emulated-project`.`firedamp_scratch__0`.`probe_view` as
+select * from `emulated-project`.`firedamp_scratch__0`.`probe`
 ;
 
-drop schema if exists `emulated-project`.`firedamp_scratch_8e9dc10c9cab_0` cascade
+drop schema if exists `emulated-project`.`firedamp_scratch__0` cascade

@@ -426,24 +426,24 @@ select * from (select 0 as firedamp_question, row_number() over (order by n desc
 union all select * from (select 1 as firedamp_question, 0 as firedamp_place, cast(count(*) as varchar) as firedamp_0, cast(count(*) > 1 as varchar) as firedamp_1 from firedamp_inner
 ) firedamp_answer;
 
-create transient schema "ANALYTICS"."FIREDAMP_SCRATCH_874D1C63B806_0" data_retention_time_in_days = 0;
+create transient schema "ANALYTICS"."FIREDAMP_SCRATCH__0" data_retention_time_in_days = 0;
 
-create table "ANALYTICS"."FIREDAMP_SCRATCH_874D1C63B806_0".firedamp_mark as select 1 as format, '' as run, ' as started;
+create table "ANALYTICS"."FIREDAMP_SCRATCH__0".firedamp_mark as select 1 as format, '' as run, ' as started;
 
-create table "ANALYTICS"."FIREDAMP_SCRATCH_874D1C63B806_0"."probe" as
+create table "ANALYTICS"."FIREDAMP_SCRATCH__0"."probe" as
 select 1 as id
 ;
 
-create or replace view "ANALYTICS"."FIREDAMP_SCRATCH_874D1C63B806_0"."probe_view" as
-select * from "ANALYTICS"."FIREDAMP_SCRATCH_874D1C63B806_0"."probe"
+create or replace view "ANALYTICS"."FIREDAMP_SCRATCH__0"."probe_view" as
+select * from "ANALYTICS"."FIREDAMP_SCRATCH__0"."probe"
 ;
 
-describe table "ANALYTICS"."FIREDAMP_SCRATCH_874D1C63B806_0"."probe_view";
+describe table "ANALYTICS"."FIREDAMP_SCRATCH__0"."probe_view";
 
-explain using json select max(id) from "ANALYTICS"."FIREDAMP_SCRATCH_874D1C63B806_0"."probe";
+explain using json select max(id) from "ANALYTICS"."FIREDAMP_SCRATCH__0"."probe";
 
-select date_part(epoch_millisecond, last_altered), row_count, bytes from "ANALYTICS".information_schema.tables where table_schema = 'FIREDAMP_SCRATCH_874D1C63B806_0' and table_name = 'probe' and table_type = 'BASE TABLE' and is_hybrid = 'NO' and bytes > 0;
+select date_part(epoch_millisecond, last_altered), row_count, bytes from "ANALYTICS".information_schema.tables where table_schema = 'FIREDAMP_SCRATCH__0' and table_name = 'probe' and table_type = 'BASE TABLE' and is_hybrid = 'NO' and bytes > 0;
 
 select cast(schema_name as varchar) from "ANALYTICS"."INFORMATION_SCHEMA".schemata order by 1;
 
-drop schema if exists "ANALYTICS"."FIREDAMP_SCRATCH_874D1C63B806_0" cascade
+drop schema if exists "ANALYTICS"."FIREDAMP_SCRATCH__0" cascade

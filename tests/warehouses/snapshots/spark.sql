@@ -426,28 +426,28 @@ select * from (select 0 as firedamp_question, row_number() over (order by n desc
 union all select * from (select 1 as firedamp_question, 0 as firedamp_place, cast(count(*) as string) as firedamp_0, cast(count(*) > 1 as string) as firedamp_1 from firedamp_inner
 ) firedamp_answer;
 
-create schema `firedamp_scratch_a9c9202693dc_0`;
+create schema `firedamp_scratch__0`;
 
-create table `firedamp_scratch_a9c9202693dc_0`.firedamp_mark using parquet as select 1 as format, '' as run, ' as started;
+create table `firedamp_scratch__0`.firedamp_mark using parquet as select 1 as format, '' as run, ' as started;
 
-create table `firedamp_scratch_a9c9202693dc_0`.`probe` using parquet as
+create table `firedamp_scratch__0`.`probe` using parquet as
 select 1 as id
 ;
 
-create or replace view `firedamp_scratch_a9c9202693dc_0`.`probe_view` as
-select * from `firedamp_scratch_a9c9202693dc_0`.`probe`
+create or replace view `firedamp_scratch__0`.`probe_view` as
+select * from `firedamp_scratch__0`.`probe`
 ;
 
-describe query select * from `firedamp_scratch_a9c9202693dc_0`.`probe_view`;
+describe query select * from `firedamp_scratch__0`.`probe_view`;
 
-explain cost select max(id) from `firedamp_scratch_a9c9202693dc_0`.`probe`;
+explain cost select max(id) from `firedamp_scratch__0`.`probe`;
 
-select cast(null as string), count(*), cast(sum(cast((xxhash64(isnull(_metadata.file_path), _metadata.file_path, isnull(_metadata.file_size), _metadata.file_size, isnull(_metadata.file_modification_time), _metadata.file_modification_time) & 9223372036854775807) as decimal(38, 0))) as string) from `firedamp_scratch_a9c9202693dc_0`.`probe` group by 1 order by 1;
+select cast(null as string), count(*), cast(sum(cast((xxhash64(isnull(_metadata.file_path), _metadata.file_path, isnull(_metadata.file_size), _metadata.file_size, isnull(_metadata.file_modification_time), _metadata.file_modification_time) & 9223372036854775807) as decimal(38, 0))) as string) from `firedamp_scratch__0`.`probe` group by 1 order by 1;
 
-insert into `firedamp_scratch_a9c9202693dc_0`.`probe` select 2;
+insert into `firedamp_scratch__0`.`probe` select 2;
 
-select cast(null as string), count(*), cast(sum(cast((xxhash64(isnull(_metadata.file_path), _metadata.file_path, isnull(_metadata.file_size), _metadata.file_size, isnull(_metadata.file_modification_time), _metadata.file_modification_time) & 9223372036854775807) as decimal(38, 0))) as string) from `firedamp_scratch_a9c9202693dc_0`.`probe` group by 1 order by 1;
+select cast(null as string), count(*), cast(sum(cast((xxhash64(isnull(_metadata.file_path), _metadata.file_path, isnull(_metadata.file_size), _metadata.file_size, isnull(_metadata.file_modification_time), _metadata.file_modification_time) & 9223372036854775807) as decimal(38, 0))) as string) from `firedamp_scratch__0`.`probe` group by 1 order by 1;
 
 show schemas;
 
-drop schema if exists `firedamp_scratch_a9c9202693dc_0` cascade
+drop schema if exists `firedamp_scratch__0` cascade

@@ -1,13 +1,20 @@
-#include "core/write_fence.hpp"
+#include "core/platform.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <csignal>
+#include <thread>
+
+#ifdef __linux__
+#include <sched.h>
+#include <sys/prctl.h>
+#endif
 
 #if __has_include(<linux/landlock.h>)
 #include <linux/landlock.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 namespace firedamp {
@@ -61,6 +68,20 @@ WriteFence::WriteFence(const std::vector<fs::path>&, bool) {}
 void WriteFence::Enter() const {}
 
 #endif
+
+int AvailableCores() {
+#ifdef __linux__
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+#endif
+  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
+void DieWithParent() {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+}
 
 WriteFence::~WriteFence() {
   if (ruleset_ >= 0) close(ruleset_);
