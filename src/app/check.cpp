@@ -164,14 +164,18 @@ Json RecordRun(Watch& watch, const CheckOptions& options, bool keep_observations
   return document;
 }
 
-Json RunJson(Watch& watch, const Review& review) {
+bool IsSelection(Watch& watch) {
   const dbt::Flags& flags = watch.session().project().flags;
+  return !flags.select.empty() || !flags.exclude.empty();
+}
+
+Json RunJson(Watch& watch, const Review& review) {
   Json document = {{"run", review.run.number},
                    {"as_of", review.run.as_of},
                    {"project", watch.session().project().name},
                    {"target", watch.session().profile().target_name},
                    {"complete", !IsPartial(review)},
-                   {"is_selection", !flags.select.empty() || !flags.exclude.empty()},
+                   {"is_selection", IsSelection(watch)},
                    {"recent_days_only", Json::array()},
                    {"not_measured", Json::array()}};
   for (const auto& [id, observation] : review.observations) {
@@ -238,9 +242,12 @@ Outcome JudgeLatest(const Context& context, const CheckOptions& options) {
       review.last_loads[id].now = ParseAsOf(options.as_of).seconds;
   }
   store::Transaction transaction(watch.history().database());
+  // A look at a part of a judged run must not erase the incidents of the rest.
+  const bool is_only_a_look =
+      IsSelection(watch) && store::WasJudged(watch.history().database(), review.run.number);
   Judge(watch, review);
   Outcome outcome = Conclude(watch, options, review, Json::object());
-  transaction.Commit();
+  if (!is_only_a_look) transaction.Commit();
   return outcome;
 }
 

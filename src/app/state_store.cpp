@@ -9,6 +9,7 @@
 #include "core/redaction.hpp"
 #include "core/state_folder.hpp"
 #include "core/text.hpp"
+#include "notify/outbox.hpp"
 #include "store/lease.hpp"
 
 namespace firedamp::app {
@@ -48,6 +49,11 @@ class StateCopy {
           !Has(std::array{stored_[name], TextOf(Member(earlier, "digests"), name)},
                DigestOfFile(file))) {
         SetAside(file);
+      }
+      if (name == kOutboxFile) {
+        notify::Outboxes outboxes = notify::ReadOutboxes(draft);
+        outboxes.merge(notify::ReadOutboxes(file));  // Those of targets that are new to the store.
+        notify::WriteOutboxes(draft, outboxes);
       }
       fs::remove(file.string() + "-journal");
       fs::rename(draft, file);

@@ -55,6 +55,7 @@ void RecallEarlierBuckets(const OpenIncident& open, Incident& incident) {
 
 // What were two incidents has turned out to be one.
 void Absorb(const OpenIncident& other, OpenIncident& open) {
+  open.headline.severity = std::max(open.headline.severity, other.headline.severity);
   for (const auto& [id, hold] : other.holds) {
     for (const auto& [bucket, run] : hold.buckets) KeepOldest(open.holds[id].buckets[bucket], run);
     KeepOldest(open.holds[id].layout, hold.layout);
@@ -236,6 +237,7 @@ std::vector<Headline> Advance(IncidentLog& ledger, Findings& findings,
     const auto heir = std::ranges::find_if(
         findings.incidents, [&](const Incident& incident) { return Continues(incident, open); });
     if (heir != findings.incidents.end()) {
+      heir->severity = std::max(heir->severity, open.headline.severity);
       Absorb(open, *std::ranges::find(ledger.cases, heir->id,
                                       [](const OpenIncident& each) { return each.headline.id; }));
       resolved.push_back(open.headline);

@@ -38,7 +38,7 @@ bool NoCodeChangedSince(const ProjectFiles& files, const std::string& time) {
          });
 }
 
-bool DependsOnlyOnFiles(const dbt::Node& node, const dbt::JinjaCalls& calls) {
+bool DependsOnlyOnFiles(const dbt::Node& node, const dbt::JinjaCalls& calls, bool names_target) {
   if (node.kind == dbt::Kind::kHook || !dbt::HooksOf(node).empty() || node.is_python) return false;
   if (node.kind == dbt::Kind::kSnapshot ||
       (node.kind == dbt::Kind::kModel &&
@@ -48,11 +48,19 @@ bool DependsOnlyOnFiles(const dbt::Node& node, const dbt::JinjaCalls& calls) {
   static const std::set<std::string> kOfTheRun = {
       "run_query",     "load_result",          "run_started_at",
       "invocation_id", "invocation_args_dict", "modules",
-      "flags",         "selected_resources",   "get_columns_in_relation",
-      "get_relation",  "load_relation",        "load_cached_relation",
-      "env_var"};
-  return std::ranges::none_of(dbt::WordsOf(calls.CodeOf(node)),
-                              [](const std::string& word) { return kOfTheRun.contains(word); });
+      "flags",         "selected_resources",   "should_full_refresh",
+      "load_relation", "load_cached_relation", "env_var"};
+  const std::vector<std::string> words = dbt::WordsOf(calls.CodeOf(node));
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string next = at + 1 < words.size() ? words[at + 1] : "";
+    // Only its type is sure to be the same, where a run did not name its target.
+    const bool reads_target = words[at] == "target" && next != "type" && !names_target;
+    const bool asks_warehouse =
+        words[at].starts_with("get_column") ||
+        (words[at] == "adapter" && !Has(std::array{"dispatch", "quote", "type"}, next));
+    if (kOfTheRun.contains(words[at]) || reads_target || asks_warehouse) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -65,6 +73,7 @@ std::optional<UsersBuild> FindUsersBuild(const ProjectCopy& copy) {
     return std::nullopt;
   }
   UsersBuild build;
+  bool names_target = false;
   try {
     const Json run = ReadJsonFile(project.target_path / "run_results.json");
     if (!WasPlainBuild(Member(run, "args")) ||
@@ -73,6 +82,7 @@ std::optional<UsersBuild> FindUsersBuild(const ProjectCopy& copy) {
     }
     build = {dbt::ReadManifest(project.target_path / "manifest.json"), dbt::ParseRunResults(run),
              run.value("elapsed_time", 0.0)};
+    names_target = !TextOf(run["args"], "target").empty();
     if (!dbt::RanOnTarget(build.manifest, run, copy.profile())) return std::nullopt;
   } catch (const Error&) {
     return std::nullopt;  // There are no artifacts, or they are damaged.
@@ -82,7 +92,8 @@ std::optional<UsersBuild> FindUsersBuild(const ProjectCopy& copy) {
     const auto result = build.results.find(node->id);
     const bool is_built = result != build.results.end() &&
                           Has(std::array{"success", "pass", "warn"}, result->second.status);
-    if ((IsRun(*node) && !is_built) || !DependsOnlyOnFiles(*node, calls)) return std::nullopt;
+    if ((IsRun(*node) && !is_built) || !DependsOnlyOnFiles(*node, calls, names_target))
+      return std::nullopt;
   }
   return build;
 }

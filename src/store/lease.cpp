@@ -77,6 +77,7 @@ Lease::~Lease() {
 }
 
 void Lease::RequireHeld() const {
+  folder_.Call("write", {{"name", LeaseName(number_)}, {"text", LeaseText(kLeaseSeconds)}});
   if (const std::vector<std::int64_t> now = Numbers(); !now.empty() && now.back() == number_)
     return;
   Fail(

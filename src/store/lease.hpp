@@ -33,7 +33,7 @@ class Lease {
   Lease& operator=(const Lease&) = delete;
   ~Lease();
 
-  /// Throws Error if it lapsed, and another run has taken it.
+  /// Renews it. Throws Error if it lapsed, and another run has taken it.
   void RequireHeld() const;
 
  private:

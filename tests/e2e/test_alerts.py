@@ -268,3 +268,12 @@ def test_a_snooze_is_quiet_to_its_last_day_and_then_reminds_once(shop, server):
     assert alerts_at("2024-02-29T23:00") == (0, [])
     assert alerts_at("2024-03-01T01:00") == (1, ["reminder"])
     assert alerts_at("2024-03-01T02:00") == (1, [])
+
+
+def test_a_look_at_a_selection_does_not_erase_what_was_announced(shop, server):
+    execute(shop, IN_CENTS)
+    check(shop, "--webhook-on", "high", env=server.env)
+    assert firedamp("rca", shop, "--select", "source:raw.customers").code != 1
+    execute(shop, IN_EUROS)
+    assert check(shop, "--webhook-on", "high", env=server.env).code == 0
+    assert [alert["event"] for alert in server.take()] == ["new", "resolved"]

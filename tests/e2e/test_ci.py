@@ -25,8 +25,9 @@ RECIPES = dict(
 
 def failed_cases(junit):
     suite = ElementTree.parse(junit).find("testsuite")
-    failed = [case for case in suite if case.find("failure") is not None]
-    assert (int(suite.get("tests")), int(suite.get("failures"))) == (len(suite), len(failed))
+    cases = suite.findall("testcase")
+    failed = [case for case in cases if case.find("failure") is not None]
+    assert (int(suite.get("tests")), int(suite.get("failures"))) == (len(cases), len(failed))
     return [case.get("name") for case in failed]
 
 

@@ -100,8 +100,8 @@ def test_pruning_changes_nothing(traps, first, hunt):
     assert findings(unpruned) == findings(first.json)
 
 
-def test_the_summary_answers_both_questions(hunt):
-    text = hunt().out
+def test_the_whole_text_answers_both_questions(hunt):
+    text = hunt("--verbose").out
     assert "Which tests cannot fail? 7 of the 21 green." in text
     assert text.index("raw_orders arrives empty") < text.index("drop_rows")
     assert "judged as a full refresh: orders_log" in text
@@ -110,7 +110,7 @@ def test_the_summary_answers_both_questions(hunt):
 def test_classic_says_what_dead_means_there(hunt):
     result = hunt("--catalogue", "classic")
     assert result.code == 1
-    assert "means only that the short classic catalogue never fired it" in result.out
+    assert '"dead" means only that none of them fired the test' in result.out
 
 
 def test_a_limit_claims_no_dead_figure(hunt):

@@ -88,7 +88,8 @@ def test_a_test_that_needs_every_row_is_unmeasured(sampled):
 
 
 def test_the_report_says_that_it_was_a_sample_and_a_proof_holds_all_the_same(sampled):
-    assert sampled["scope"] == "sample" and "lines (60 of 1,800 rows)" in sampled["notes"][0]
+    assert sampled["scope"] == "sample"
+    assert "lines (60 of 1,800 rows)" in sampled["caveats"][0]["text"]
     assert by_name(sampled)["total_present"]["status"] == "dead"
 
 

@@ -179,7 +179,7 @@ def test_they_are_planned_only_where_rows_are_kept_and_not_by_classic(project, r
 
 
 def test_the_text_and_the_page_name_each_model_that_differs(project, report, tmp_path):
-    text = firedamp("hunt", project).out
+    text = firedamp("hunt", project, "--verbose").out
     assert "Which incremental models can differ from a full refresh? 3 models." in text
     assert "late_row:boardings: it has 6 rows, and a full refresh 7\n" in text
     assert "second_run:calls: it has 7 rows, and a full refresh 6 (a test fires)\n" in text

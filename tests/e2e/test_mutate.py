@@ -50,9 +50,9 @@ def test_mutants_on_a_sample_say_so(tmp_path):
     }
     write_project(tmp_path, files)
     result = firedamp("mutate", tmp_path, "--sample-rows", "10", "--json")
-    assert result.json["scope"] == "sample" and "ran on a sample" in result.err
+    assert result.json["scope"] == "sample" and "ran on a sample" in str(result.json["caveats"])
     result = firedamp("mutate", tmp_path, "--sample-rows", "all", "--json")
-    assert result.json["scope"] == "project" and "sample" not in result.err
+    assert result.json["scope"] == "project" and result.json["caveats"] == []
 
 
 def test_a_mutant_is_an_edit_of_the_users_own_line(report):

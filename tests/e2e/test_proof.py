@@ -110,7 +110,9 @@ def test_it_reopens_on_what_lies_behind_the_sql(project):
 
 def test_digests_mean_what_they_did_in_format_1(attested):
     then, now = (json.loads(file.read_text()) for file in (FORMAT_1_PROOF, attested / PROOF))
-    assert now["fingerprint"] == then["fingerprint"]
+    assert now["fingerprint"].keys() == then["fingerprint"].keys()
+    for node, digests in then["fingerprint"].items():
+        assert set(digests.split()) < set(now["fingerprint"][node].split())
 
 
 @pytest.mark.parametrize(

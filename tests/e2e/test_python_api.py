@@ -67,7 +67,7 @@ def test_every_public_name_exists_and_the_command_loads_none_of_them():
         "import sys, firedamp.__main__; print(sorted(m for m in sys.modules if 'firedamp' in m))"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
-    assert loaded == "['firedamp', 'firedamp.__main__', 'firedamp._core']\n"
+    assert loaded == "['firedamp', 'firedamp.__main__', 'firedamp._beside_dbt', 'firedamp._core']\n"
 
 
 def test_the_manuals_own_gate_works(capsys):

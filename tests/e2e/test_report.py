@@ -59,7 +59,7 @@ def test_the_first_screen_answers_the_questions(report, built):
 
 
 def test_an_incident_has_its_chart_path_and_evidence(report):
-    report.get_by_role("link", name="orders.amount").click()
+    report.get_by_role("link", name="critical orders.amount").click()
     expect(report.locator(".lead")).to_contain_text("multiplied by 100")
     expect(report.locator(".graph .root")).to_contain_text("orders")
     expect(report.locator(".graph .column.signals")).to_have_count(5)
@@ -168,7 +168,7 @@ def test_what_was_accepted_edited_or_left_out_since_is_shown_as_such(shop, page)
     (shop / "firedamp.yml").write_text("exclude: [daily_revenue]\n")
     page.goto(write_report(shop).as_uri())
     expect(answers(page).first).to_contain_text("No open incident")
-    expect(page.locator(".notice")).to_contain_text("edited since the hunt")
+    expect(page.locator(".notice", has_text="edited since the hunt")).to_be_visible()
     expect(page.locator(".answer").last).to_contain_text("daily_revenue")
 
 

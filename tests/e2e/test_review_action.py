@@ -64,7 +64,8 @@ def test_a_harmful_pull_request_fails_and_its_harm_leads_the_comment(runner, pro
     edit, heading, finding = HARMFUL[name]
     code, comment = review(runner, project, edit)
     lines = [line for line in comment.splitlines() if line]
-    assert (code, lines[2], finding in lines[3]) == (1, heading, True), comment
+    assert lines[2].startswith("> Failed: "), comment
+    assert (code, lines[3], finding in lines[4]) == (1, heading, True), comment
     assert len(lines) < 25
 
 

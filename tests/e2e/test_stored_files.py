@@ -13,7 +13,7 @@ from pathlib import Path
 import duckdb
 import pytest
 from harness import dbt, firedamp
-from test_alerts import server  # noqa: F401
+from receivers import server  # noqa: F401
 
 STORED = Path(__file__).parent.parent / "fixtures" / "release-0.1"
 FAULT = "update raw.sales set amount = amount * 100; update raw.tips set tip = tip * 100"

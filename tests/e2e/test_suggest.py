@@ -146,9 +146,10 @@ def test_the_tests_stay_green_on_ordinary_new_rows(shop, tmp_path):
 def test_the_yaml_keeps_its_style(shop):
     text = (shop.root / "models/staging.yml").read_bytes().decode()
     assert text.count("\n") == text.count("\r\n")
-    assert "Größe, tests: [unique, not_null]}  # Kept." in text
-    assert "{relationships: {to: ref('raw_customers'), field: id}}" in text
-    assert "  - name: shipped_on\r\n    tests:\r\n    - not_null\r\n" in text
+    warns = "config: {severity: warn}"
+    assert f"Größe, tests: [unique, {{not_null: {{{warns}}}}}]}}  # Kept." in text
+    assert f"{{relationships: {{to: ref('raw_customers'), field: id, {warns}}}}}" in text
+    assert "  - name: shipped_on\r\n    tests:\r\n    - not_null:\r\n        config:\r\n" in text
     assert "arguments:" not in shop.saved["patch"]
 
 

@@ -165,9 +165,9 @@ TEST_F(Checks, AnUncommittedRunLeavesNoTrace) {
 
 TEST_F(Checks, ADamagedOrNewerHistoryIsRefused) {
   Check({Sales(3)}, 3);
-  History(file_).database().Execute("pragma user_version = 3");
+  History(file_).database().Execute("pragma user_version = 4");
   EXPECT_THAT(Complaint(), HasSubstr("newer Firedamp"));
-  Database(file_).Execute("pragma user_version = 2");
+  Database(file_).Execute("pragma user_version = 3");
   for (const std::uintmax_t size : {fs::file_size(file_) - 1, fs::file_size(file_) / 2,
                                     std::uintmax_t{50}, std::uintmax_t{0}}) {
     fs::resize_file(file_, size);
