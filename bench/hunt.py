@@ -2,7 +2,8 @@
 
 python bench/hunt.py executors [PROJECT]   replay against --executor dbt, and a second hunt
 python bench/hunt.py peer PROJECT PROGRAM  a cold hunt against that deadcanary program
-python bench/hunt.py wide [--unpruned]     1,000 generated models against one dbt build
+python bench/hunt.py wide [N] [--unpruned] N generated models against one dbt build
+python bench/hunt.py large PROJECT MODEL   the same for that project, editing that model file
 python bench/hunt.py deep                  a generated source of 10 million rows
 """
 
@@ -87,16 +88,31 @@ def peer(folder, source, program):
     print(f"  {planned} corruptions, {seconds / cold:.0f} times as long")
 
 
-def wide(folder, *flags):
-    model = wide_project.write(folder)
-    build = dbt_build(folder)
-    cold, _ = hunt("cold hunt", folder)
-    model.write_text(f"select * replace (quantity + 1 as quantity) from ({model.read_text()})")
-    edited, report = hunt("after one edit", folder)
-    print(f"cold: {cold / build:.1f} dbt builds; after one edit: {edited / build:.2f}")
+def against_build(project, model, flags):
+    build = dbt_build(project)
+    warm, after_build = hunt("first hunt after that build", project)
+    shutil.rmtree(project / ".firedamp")
+    (project / "target/run_results.json").unlink()
+    cold, report = hunt("first hunt with no build to reuse", project)
+    print("same verdicts:", verdicts(after_build) == verdicts(report))
+    model.write_text(f"select * from (\n{model.read_text()}\n) edited where 1 = 1")
+    edited, report = hunt("after one edit", project)
+    print(f"in dbt builds: {warm / build:.2f}, {cold / build:.2f} and {edited / build:.2f}")
+    print(f"peak memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10} MB")
     if "--unpruned" in flags:
-        _, unpruned = hunt("unpruned", folder, "--no-prune")
+        _, unpruned = hunt("unpruned", project, "--no-prune")
         print("same report:", all(unpruned[key] == report[key] for key in ("corruptions", "tests")))
+
+
+def wide(folder, models=1000, *flags):
+    against_build(folder, wide_project.write(folder, int(models)), flags)
+
+
+def large(folder, source, model, *flags):
+    project = shutil.copytree(
+        source, folder / "project", ignore=shutil.ignore_patterns(".firedamp")
+    )
+    against_build(project, project / model, flags)
 
 
 def deep(folder):
@@ -126,7 +142,7 @@ def deep(folder):
 
 
 if __name__ == "__main__":
-    benchmarks = {"executors": executors, "peer": peer, "wide": wide, "deep": deep}
+    benchmarks = {"executors": executors, "peer": peer, "wide": wide, "large": large, "deep": deep}
     if len(sys.argv) < 2 or sys.argv[1] not in benchmarks:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

@@ -11,7 +11,7 @@ peers:
 bench-hunt: install peers
 	$(BIN)/python bench/hunt.py executors $(PROJECT)
 	$(if $(PROJECT),$(BIN)/python bench/hunt.py peer $(PROJECT) $(PEERS)/bin/deadcanary)
-	$(BIN)/python bench/hunt.py wide --unpruned
+	$(BIN)/python bench/hunt.py wide 1000 --unpruned
 	$(BIN)/python bench/hunt.py deep
 
 bench-review: install

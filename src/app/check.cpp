@@ -178,7 +178,7 @@ Json RunJson(Watch& watch, const Review& review) {
                    {"is_selection", IsSelection(watch)},
                    {"recent_days_only", Json::array()},
                    {"not_measured", Json::array()}};
-  for (const auto& [id, observation] : review.observations) {
+  for (const auto& [id, observation] : review.observations.outlines()) {
     if (profile::IsDated(observation.current.scanned_from) &&
         watch.config().For(review.graph[id].names).lookback_days > 0) {
       document["recent_days_only"].push_back(review.graph[id].name);
@@ -232,15 +232,9 @@ Outcome Conclude(Watch& watch, const CheckOptions& options, const Review& review
 Outcome JudgeLatest(const Context& context, const CheckOptions& options) {
   Watch watch(context, options.project);
   OverrideConfig(options, watch.config());
-  Review review = LoadLatest(watch);
-  for (auto& [id, observation] : review.observations) {
-    if (options.as_of.empty()) break;
-    profile::RelationProfile& current = observation.current;
-    current.as_of =
-        profile::WallClock(context.host, ParseAsOf(options.as_of), current.layout.time_zone);
-    if (review.last_loads.contains(id))
-      review.last_loads[id].now = ParseAsOf(options.as_of).seconds;
-  }
+  std::optional<profile::Moment> as_of;
+  if (!options.as_of.empty()) as_of = ParseAsOf(options.as_of);
+  Review review = LoadLatest(watch, as_of);
   store::Transaction transaction(watch.history().database());
   // A look at a part of a judged run must not erase the incidents of the rest.
   const bool is_only_a_look =

@@ -35,41 +35,51 @@ lineage::ColumnSet MaskedInHistory(Watch& watch, const cause::Graph& graph,
   return masked;
 }
 
-Review LoadLatest(Watch& watch) {
+Review LoadLatest(Watch& watch, const std::optional<profile::Moment>& as_of) {
   Review review{watch.LatestRun()};
+  const store::RunNumber run = review.run.number;
   store::History& history = watch.history();
   const cause::ColumnNames columns = history.ColumnNames();
   review.graph = watch.BuildGraph(columns);
-  review.ledger = store::LoadIncidentLog(history.database(), review.run.number - 1);
+  review.ledger = store::LoadIncidentLog(history.database(), run - 1);
   // A mask may be newer than the run.
   const lineage::ColumnSet masked = MaskedInHistory(watch, review.graph, columns);
-  const std::map<std::string, std::string> failures = history.FailuresOf(review.run.number);
+  review.observations = cause::Observations([&watch, run, as_of, masked,
+                                             ledger = review.ledger](const std::string& id) {
+    cause::Observation observation = watch.history().Observe(run, id, ledger.HoldOn(id)).value();
+    profile::RelationProfile& current = observation.current;
+    current.segments = store::ReadSegments(watch.history().database(), id);
+    const profile::Layout as_stored = current.layout;
+    ApplyMasks(masked, id, current);
+    if (current.layout != as_stored) observation.earlier.clear();
+    if (observation.reference) ApplyMasks(masked, id, *observation.reference);
+    if (as_of)
+      current.as_of = profile::WallClock(watch.session().host(), *as_of, current.layout.time_zone);
+    return observation;
+  });
+  const std::map<std::string, std::string> failures = history.FailuresOf(run);
   for (cause::Node& node : review.graph.nodes) {
     const dbt::Node& entry = *watch.manifest().Find(node.id);
     if (!watch.IsWatched(entry) || !watch.IsSelected(entry)) continue;
     if (failures.contains(node.id)) review.failures[node.id] = failures.at(node.id);
-    std::optional<cause::Observation> observation =
-        history.Observe(review.run.number, node.id, review.ledger.HoldOn(node.id));
-    if (!observation) continue;
-    observation->current.segments = store::ReadSegments(history.database(), node.id);
-    const profile::Layout as_stored = observation->current.layout;
-    ApplyMasks(masked, node.id, observation->current);
-    if (observation->current.layout != as_stored) observation->earlier.clear();
-    if (observation->reference) ApplyMasks(masked, node.id, *observation->reference);
-    node.recipe = history.RecipeAt(review.run.number, node.id);
-    review.observations[node.id] = std::move(*observation);
+    std::optional<profile::RelationProfile> outline = history.Outline(run, node.id);
+    if (!outline) continue;
+    ApplyMasks(masked, node.id, *outline);
+    node.recipe = history.RecipeAt(run, node.id);
+    review.observations[node.id] = {std::move(*outline)};
   }
-  review.last_loads = store::ReadLastLoads(history.database(), review.run.number);
-  std::erase_if(review.last_loads,
-                [&](const auto& load) { return !review.observations.contains(load.first); });
+  for (auto& [id, load] : store::ReadLastLoads(history.database(), run)) {
+    if (as_of) load.now = as_of->seconds;
+    if (review.observations.contains(id)) review.last_loads[id] = std::move(load);
+  }
   return review;
 }
 
 void Judge(Watch& watch, Review& review) {
   // An earlier diagnosis may quote a column that has been masked since.
   for (cause::OpenIncident& open : review.ledger.cases) {
-    const auto root = review.observations.find(open.headline.root_id);
-    if (root == review.observations.end()) continue;
+    const auto root = review.observations.outlines().find(open.headline.root_id);
+    if (root == review.observations.outlines().end()) continue;
     for (const profile::Column& column : root->second.current.layout.columns) {
       if (column.masked && (Has(open.headline.columns, column.name) ||
                             Contains(open.headline.diagnosis.text, "where " + column.name + " "))) {

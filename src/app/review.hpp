@@ -19,8 +19,9 @@ struct Review {
   std::vector<cause::Headline> resolved;
 };
 
-/// Reads the latest run back from the history. Throws Error if there is none.
-Review LoadLatest(Watch& watch);
+/// Reads the latest run back from the history, a node at a time as it is judged, and as if it had
+/// been made at `as_of`. Throws Error if there is none.
+Review LoadLatest(Watch& watch, const std::optional<profile::Moment>& as_of = std::nullopt);
 
 /// Finds the run's incidents, and writes them to the history, in the caller's transaction. Judging
 /// a run again replaces what was written before.

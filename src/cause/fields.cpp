@@ -34,7 +34,7 @@ void LinkField(const Paths& paths, const std::string& column, const std::string&
 
 void LinkFields(const Observations& observations, Graph& graph) {
   Paths paths;
-  for (const auto& [id, observation] : observations) {
+  for (const auto& [id, observation] : observations.outlines()) {
     for (const profile::Column& column : observation.current.layout.columns) {
       if (!column.parent.empty())
         paths[{id, column.parent}].insert(column.name.substr(column.parent.size()));

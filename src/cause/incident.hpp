@@ -6,24 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "cause/graph.hpp"
+#include "cause/observations.hpp"
 
 namespace firedamp::cause {
 
 using drift::Bucket;
 
-/// One watched node in one run.
-struct Observation {
-  profile::RelationProfile current;
-  /// What it is compared with: the previous run, apart from what open incidents hold back.
-  std::optional<profile::RelationProfile> reference;
-  std::optional<Recipe> reference_recipe;
-  std::optional<drift::Habits> habits;  ///< nullopt learns them from the reference alone.
-  std::int64_t previous_run = 0;
-  drift::Triangle earlier;
-};
-
-using Observations = std::map<std::string, Observation>;  ///< By node id.
 using Assessments = std::map<std::string, drift::Assessment>;
 
 struct Evidence {

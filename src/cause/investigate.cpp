@@ -61,7 +61,7 @@ void NoteBlindSpots(const Node& node, drift::Assessment& assessment) {
 drift::Subject SubjectOf(const Node& node, const Observations& observations,
                          const config::Config& config, const IncidentLog& ledger) {
   std::size_t columns = 0;
-  for (const auto& [id, observation] : observations)
+  for (const auto& [id, observation] : observations.outlines())
     columns += observation.current.layout.columns.size();
   const Observation& own = observations.at(node.id);
   drift::Subject subject{.current = own.current,
@@ -85,20 +85,27 @@ drift::Subject SubjectOf(const Node& node, const Observations& observations,
 Findings Investigate(const Graph& graph, const Observations& observations,
                      const config::Config& config, const IncidentLog& ledger) {
   Findings findings;
-  const bool moved_on = std::ranges::any_of(graph.nodes, [&](const Node& node) {
-    if (!node.parents.empty() || !observations.contains(node.id)) return false;
+  const auto any_source = [&](const auto& holds) {
+    return std::ranges::any_of(graph.nodes, [&](const Node& node) {
+      if (!node.parents.empty() || !observations.contains(node.id)) return false;
+      const bool held = holds(node);
+      observations.Release(node.id);
+      return held;
+    });
+  };
+  const bool moved_on = any_source([&](const Node& node) {
     const Observation& source = observations.at(node.id);
     return source.reference && drift::NewestBucket(*source.reference) &&
            drift::TimePassed(*source.reference, source.current);
   });
-  const bool lives = std::ranges::any_of(graph.nodes, [&](const Node& node) {
-    if (!moved_on || !node.parents.empty() || !observations.contains(node.id)) return false;
-    const drift::Subject source = SubjectOf(node, observations, config, ledger);
-    return source.reference != nullptr &&
-           !drift::MovingColumnsOf(source,
-                                   profile::Rearranged(*source.reference, source.current.layout))
-                .empty();
-  });
+  const bool lives =
+      moved_on && any_source([&](const Node& node) {
+        const drift::Subject source = SubjectOf(node, observations, config, ledger);
+        return source.reference != nullptr &&
+               !drift::MovingColumnsOf(
+                    source, profile::Rearranged(*source.reference, source.current.layout))
+                    .empty();
+      });
   for (const Node& node : graph.nodes) {
     if (!observations.contains(node.id)) continue;
     ThrowIfInterrupted();
@@ -116,6 +123,7 @@ Findings Investigate(const Graph& graph, const Observations& observations,
     if (assessment.held && assessment.rewritten.empty())
       assessment.ordinary.insert(profile::kUndated);
     NoteBlindSpots(node, assessment);
+    if (assessment.signals.empty()) observations.Release(node.id);
     findings.assessments[node.id] = std::move(assessment);
   }
   lineage::ColumnSet blamed;
@@ -130,7 +138,7 @@ Findings Investigate(const Graph& graph, const Observations& observations,
   lineage::ColumnSet excused = tracer.excused_as_volatile();
   // A number that is drawn anew in each build passes for one that matures.
   for (const auto& [id, assessment] : findings.assessments) {
-    for (const profile::Column& column : observations.at(id).current.layout.columns) {
+    for (const profile::Column& column : observations.outlines().at(id).current.layout.columns) {
       if (profile::IsNumber(column.kind) && assessment.moved.contains(column.name) &&
           graph[id].volatility.columns.contains(column.name)) {
         excused.insert({id, column.name});

@@ -62,9 +62,9 @@ Json Backtest(const ProjectState& state, const config::Config& config, int most,
   for (std::size_t run = 1; run < times.size(); ++run) {
     Profiles now = AsItStood(state, times[run]);
     cause::Observations observations = Observe({state.graph, before}, {state.graph, now});
-    for (auto& [id, observation] : observations) {
-      observation.habits = habits[id];
-      habits[id] = drift::Learn(habits[id], &before.at(id), now.at(id));
+    for (const auto& [id, profile] : now) {
+      observations[id].habits = habits[id];
+      habits[id] = drift::Learn(habits[id], &before.at(id), profile);
     }
     cause::Findings findings = cause::Investigate(state.graph, observations, config, ledger);
     cause::Advance(ledger, findings, observations, {static_cast<std::int64_t>(run)});

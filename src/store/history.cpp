@@ -198,6 +198,12 @@ std::optional<cause::Observation> History::Observe(RunNumber run, const std::str
   return observation;
 }
 
+std::optional<profile::RelationProfile> History::Outline(RunNumber run, const std::string& id) {
+  std::optional<NodeRun> own = LastNodeRun(NumberOf(id), run);
+  if (!own || own->run != run) return std::nullopt;
+  return std::move(own->profile);
+}
+
 profile::RelationProfile History::LatestProfile(const std::string& id) {
   const std::int64_t node = NumberOf(id);
   NodeRun last = LastNodeRun(node, std::numeric_limits<RunNumber>::max()).value();

@@ -48,6 +48,8 @@ class History {
   /// The node in `run`, beside its last earlier run. nullopt if `run` did not measure it.
   std::optional<cause::Observation> Observe(RunNumber run, const std::string& id,
                                             const cause::Hold& hold);
+  /// The node's profile in `run`, with no slices. nullopt if `run` did not measure it.
+  std::optional<profile::RelationProfile> Outline(RunNumber run, const std::string& id);
   /// As the last run that measured the node left it, without its segments. There must be one.
   profile::RelationProfile LatestProfile(const std::string& id);
   cause::Recipe RecipeAt(RunNumber run, const std::string& id);

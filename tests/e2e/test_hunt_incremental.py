@@ -49,8 +49,8 @@ def test_a_stopped_hunt_leaves_the_project_as_it_was(project, stop, code):
 
 
 def test_after_an_edit_the_incremental_hunt_equals_a_whole_one(project, tmp_path):
-    clean = firedamp("hunt", project, "--verbose")
-    assert (clean.code, "That does not make the data safe" in clean.out) == (0, True)
+    clean = firedamp("hunt", project)
+    assert (clean.code, "Which tests cannot fail? None of" in clean.out) == (0, True)
 
     (project / "models/paid.sql").write_text(
         "select id, coalesce(amount, 0) as amount from {{ ref('orders') }}"
