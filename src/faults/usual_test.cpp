@@ -38,11 +38,16 @@ const std::map<std::string, std::string> kUsualTests = {{"duplicate_key", "uniqu
                                                         {"updated_row", "incremental"},
                                                         {"backdated_update", "incremental"}};
 
+// An email address that models join on may be unique too, but `id` is the key.
 const ColumnFacts* OwnKeyAmong(const std::vector<ColumnFacts>& facts) {
-  const auto key = std::ranges::find_if(facts, [](const ColumnFacts& each) {
-    return each.IsKey() && each.IsUnique() && each.present == each.rows;
-  });
-  return key == facts.end() ? nullptr : &*key;
+  for (const std::string_view ending : {" id", "id", ""}) {
+    const auto key = std::ranges::find_if(facts, [&](const ColumnFacts& each) {
+      return each.IsKey() && each.IsUnique() && each.present == each.rows &&
+             (" " + Lower(each.column.name)).ends_with(ending);
+    });
+    if (key != facts.end()) return &*key;
+  }
+  return nullptr;
 }
 
 std::string KindFor(std::string kind, const ColumnFacts& column, bool is_own_key) {

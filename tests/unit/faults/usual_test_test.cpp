@@ -16,11 +16,11 @@ ColumnFacts HundredRowsOf(const std::string& name, warehouse::Family family, std
 
 TEST(UsualTestAgainst, NamesOnlyWhatAReviewerWouldAskFor) {
   using enum warehouse::Family;
-  std::vector facts = {HundredRowsOf("order_id", kInteger, 100, 100),
+  std::vector facts = {HundredRowsOf("email", kText, 100, 100), HundredRowsOf("order_id", kInteger, 100, 100),
                        HundredRowsOf("status", kText, 100, 3), HundredRowsOf("note", kText, 80, 80),
                        HundredRowsOf("customer_id", kInteger, 100, 40),
                        HundredRowsOf("_loaded_at", kTimestamp, 100, 9)};
-  facts[3].use.is_joined = true;
+  facts[0].use.is_joined = facts[4].use.is_joined = true;
   const std::vector<std::array<std::string, 3>> cases = {
       {"double_load", "", "unique order_id"},
       {"null_row", "", "not_null order_id"},
