@@ -43,7 +43,7 @@ diff::Report Compare(Session& session, const SandboxOptions& sandbox, const conf
                       .is_selection = selected.has_value(),
                       .notes = head.sandbox().containment().Notes()};
   diff::FindChanges(head, *base, config, selected, session.progress(), report);
-  report.tests = diff::FindTestChanges(head, *base);
+  diff::FindTestChanges(head, *base, report);
   // A selector cannot name a test that is gone, so lost protection is reported whatever it says.
   std::erase_if(report.tests, [&](const diff::TestChange& test) {
     return selected && !selected->contains(test.id) && !test.IsWeakened();

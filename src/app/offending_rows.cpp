@@ -93,6 +93,7 @@ std::string QueryForRows(const warehouse::Dialect& dialect, const dbt::Manifest&
   const profile::RelationProfile& profile = observations.at(id).current;
   const profile::Layout& layout = profile.layout;
   std::set<Bucket> buckets = incident.buckets;
+  buckets.insert(incident.earlier.begin(), incident.earlier.end());
   std::vector<std::string> tests;
   if (confined != nullptr) {
     tests.push_back(InSegment(dialect, profile, confined->signal.segment.value()));

@@ -2,11 +2,26 @@
 
 #include "cause/fields.hpp"
 #include "core/text.hpp"
+#include "dbt/last_run.hpp"
 #include "profile/detail.hpp"
 #include "store/incidents.hpp"
 #include "store/segments.hpp"
 
 namespace firedamp::app {
+namespace {
+
+// A model has no loader to check if dbt says why it is stale.
+void ExplainUnbuilt(Watch& watch, std::vector<cause::Incident>& incidents) {
+  std::optional<Json> last_run;
+  for (cause::Incident& incident : incidents) {
+    if (incident.diagnosis.kind != "stopped_feed") continue;
+    if (!last_run) last_run = dbt::ReadLastRun(watch.session().project());
+    const std::string why = dbt::WhyNotBuilt(watch.manifest(), *last_run, incident.root_id);
+    if (!why.empty()) incident.diagnosis.text = "It is out of date: " + why + ".";
+  }
+}
+
+}  // namespace
 
 void ApplyMasks(const lineage::ColumnSet& masked, const std::string& id,
                 profile::RelationProfile& profile) {
@@ -95,6 +110,7 @@ void Judge(Watch& watch, Review& review) {
   store::Database& database = watch.history().database();
   review.findings =
       cause::Investigate(review.graph, review.observations, watch.config(), review.ledger);
+  ExplainUnbuilt(watch, review.findings.incidents);
   cause::RunFacts facts{review.run.number, review.run.as_of,
                         watch.config().baseline == config::Baseline::kChangepoint};
   for (const cause::Node& node : review.graph.nodes) {

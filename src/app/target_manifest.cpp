@@ -43,12 +43,8 @@ dbt::Manifest ManifestForTarget(Session& session) {
   if (!fs::exists(file)) Fail("There is no {}. Run `dbt build` first.", file.string());
   dbt::Manifest last = dbt::ReadManifest(file);
   const dbt::Profile& profile = session.profile();
-  const auto read_results = [&] {
-    const fs::path results = project.target_path / "run_results.json";
-    return fs::exists(results) ? Json::parse(ReadFile(results), nullptr, false) : Json();
-  };
   if (dbt::BuildsInTarget(last, profile) &&
-      (profile.is_only_target || dbt::RanOnTarget(last, read_results(), profile))) {
+      (profile.is_only_target || dbt::RanOnTarget(last, dbt::ReadLastRun(project), profile))) {
     return last;
   }
 

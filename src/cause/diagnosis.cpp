@@ -217,7 +217,8 @@ class ColumnRules {
     }
     const double factor = Factor();
     if (!std::isfinite(factor) || factor == 0 || Near(factor, 1, 1e-3)) return std::nullopt;
-    const std::string conversion = ConversionLike(factor, comparison_.exact ? 0.005 : 0.04);
+    const std::string conversion =
+        ConversionLike(comparison_.column, factor, comparison_.exact ? 0.005 : 0.04);
     // Any change of a single value is a multiplication by something.
     if (was_.distinct < 2 && conversion.empty()) return std::nullopt;
     return found(fmt::format("was multiplied by {}{}, {}", comparison_.exact ? "" : "about ",

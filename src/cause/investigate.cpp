@@ -122,6 +122,9 @@ Findings Investigate(const Graph& graph, const Observations& observations,
     assessment.held = !ledger.HoldOn(node.id).buckets.empty();
     if (assessment.held && assessment.rewritten.empty())
       assessment.ordinary.insert(profile::kUndated);
+    assessment.flagged_earlier = subject.marks.suspect;
+    for (auto& [column, buckets] : assessment.flagged_earlier)
+      std::erase_if(buckets, [&](Bucket bucket) { return assessment.ordinary.contains(bucket); });
     NoteBlindSpots(node, assessment);
     if (assessment.signals.empty()) observations.Release(node.id);
     findings.assessments[node.id] = std::move(assessment);

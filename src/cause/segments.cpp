@@ -18,7 +18,7 @@ Diagnosis OfSize(const std::string& column, double factor, const std::string& wh
   const double tolerance = std::min(0.25, 0.12 * std::log(times));
   const double round = std::pow(10, std::round(std::log10(times)));
   if (std::abs(std::log(times / round)) <= tolerance) times = round;
-  const std::string conversion = ConversionLike(factor > 1 ? times : 1 / times, tolerance);
+  const std::string conversion = ConversionLike(column, factor > 1 ? times : 1 / times, tolerance);
   return {"unit_change",
           fmt::format("{} is {} times {} where {}{}; check its unit where it is produced.", column,
                       times < 10 ? fmt::format("{:.3g}", times) : Figure(std::round(times)),

@@ -396,11 +396,16 @@ Origins Tracer::UnusualInputs(const ColumnRef& place, Bucket bucket, double leas
   const bool may_be_usual = least > kSuspicious;
   std::optional<Origin> best;
   for (const Input& input : InputsOf(place)) {
-    const auto& unusual = assessments_.at(input.place.node).unusual;
-    const auto scores = unusual.find(input.place.column);
-    if (scores == unusual.end()) continue;
-    for (const auto& [other, score] : scores->second) {
-      const bool alerted = HasSignal(input.place, other);
+    const drift::Assessment& parent = assessments_.at(input.place.node);
+    std::map<Bucket, double> scores;
+    if (parent.unusual.contains(input.place.column)) scores = parent.unusual.at(input.place.column);
+    // A model that was not rebuilt is still judged on a bucket that its parent has left behind.
+    const auto flagged = parent.flagged_earlier.find(input.place.column);
+    const bool stands_flagged = input.aligned && flagged != parent.flagged_earlier.end() &&
+                                flagged->second.contains(bucket) &&
+                                scores.emplace(bucket, drift::kMostUnusual).second;
+    for (const auto& [other, score] : scores) {
+      const bool alerted = HasSignal(input.place, other) || (stands_flagged && other == bucket);
       const bool same_time =
           input.aligned ? Overlap(place.node, bucket, input, other) : other == bucket;
       if (!same_time && (input.aligned || !alerted)) continue;

@@ -2,8 +2,16 @@
 
 #include "dbt/manifest.hpp"
 #include "dbt/profile.hpp"
+#include "dbt/project.hpp"
 
 namespace firedamp::dbt {
+
+/// The project's run_results.json. Null or discarded if it is missing or damaged.
+Json ReadLastRun(const Project& project);
+
+/// Such as "dbt's last run skipped it, as the test paid failed", if the run that wrote the manifest
+/// did not build this node. Otherwise empty.
+std::string WhyNotBuilt(const Manifest& manifest, const Json& run_results, const std::string& id);
 
 // A manifest does not say which target it is for. These look for evidence, and are false when
 // there is none.

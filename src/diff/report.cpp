@@ -101,6 +101,7 @@ std::string Report::Headline() const {
     if (count > 0) parts.push_back(Count(count, one, several) + ".");
   };
   add(std::ssize(changes) - altered, "model is new", "models are new");
+  add(std::ssize(new_tests), "test is new", "tests are new");
   add(std::ranges::count_if(tests, IsLost), "test was removed or weakened",
       "tests were removed or weakened");
   add(std::ranges::count_if(untested, [](const Untested& each) { return each.columns.empty(); }),
@@ -136,6 +137,7 @@ Json ToJson(const Report& report) {
                {"models_edited", report.models_edited},
                {"changes", Json::array()},
                {"tests", Json::array()},
+               {"new_tests", report.new_tests},
                {"untested", Json::array()},
                {"not_measured", hunt::ToJson(report.not_measured)},
                {"notes", report.notes},

@@ -71,6 +71,7 @@ struct Report {
   std::size_t models_edited = 0;
   std::vector<Change> changes;  ///< Each root, and then what it alone or it first changed.
   std::vector<TestChange> tests;
+  std::vector<std::string> new_tests;  ///< By name.
   std::vector<Untested> untested;
   std::vector<hunt::Note> not_measured;
   std::vector<std::string> notes;

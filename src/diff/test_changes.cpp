@@ -50,7 +50,7 @@ class TestComparer {
     }
   }
 
-  std::vector<TestChange> Run() && {
+  void Run(Report& report) && {
     for (const auto& [id, was] : before_.nodes) {
       if (!IsAnyTest(was) || !was.enabled) continue;
       const dbt::Node* now = after_.Find(id);
@@ -63,10 +63,12 @@ class TestComparer {
       }
     }
     for (const dbt::Node* now : fresh_) {
-      if (now->enabled) CompareStatus("", *now);
+      if (!now->enabled) continue;
+      CompareStatus("", *now);
+      report.new_tests.push_back(now->name);
     }
     std::ranges::stable_sort(changes_, {}, &TestChange::kind);
-    return std::move(changes_);
+    report.tests = std::move(changes_);
   }
 
  private:
@@ -138,8 +140,8 @@ class TestComparer {
 
 }  // namespace
 
-std::vector<TestChange> FindTestChanges(replay::Replay& head, const Base& base) {
-  return TestComparer(head, base).Run();
+void FindTestChanges(replay::Replay& head, const Base& base, Report& report) {
+  TestComparer(head, base).Run(report);
 }
 
 }  // namespace firedamp::diff

@@ -5,8 +5,8 @@
 
 namespace firedamp::diff {
 
-/// What became of the base's tests, and which tests have another status. A test that went with its
-/// model or column is no loss.
-std::vector<TestChange> FindTestChanges(replay::Replay& head, const Base& base);
+/// Adds what became of the base's tests, which are new, and which have another status. A test that
+/// went with its model or column is no loss.
+void FindTestChanges(replay::Replay& head, const Base& base, Report& report);
 
 }  // namespace firedamp::diff

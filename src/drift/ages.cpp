@@ -98,12 +98,12 @@ std::vector<Peer> PeersAtAge(const Triangle& triangle, Grain grain, Seconds age)
 }
 
 double UsualCompleteness(const Triangle& triangle, const profile::RelationProfile& current,
-                         Grain grain, Seconds age) {
+                         Grain grain, Seconds age, const std::set<Bucket>& flagged) {
   const Seconds length = profile::LengthOf(grain);
   const Seconds clock = ClockOf(current);
   std::map<Bucket, double> shares;
   for (const Peer& peer : PeersAtAge(triangle, grain, age)) {
-    const profile::Slice* now = current.Find(peer.bucket);
+    const profile::Slice* now = flagged.contains(peer.bucket) ? nullptr : current.Find(peer.bucket);
     const bool was_closed = age - peer.age_apart >= length || peer.age_apart <= length / 8;
     if (now != nullptr && was_closed && clock - peer.bucket > age + length / 2)
       shares[peer.bucket] = static_cast<double>(peer.slice->rows) / now->rows;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "drift/timeline.hpp"
@@ -45,9 +46,10 @@ struct Peer {
 /// From each diagonal, the bucket that had begun about `age` before, if there is one.
 std::vector<Peer> PeersAtAge(const Triangle& triangle, Grain grain, Seconds age);
 
-/// The share of its final rows that a bucket of this age usually has.
+/// The share of its final rows that a bucket of this age usually has. One that was flagged for
+/// its rows is no guide, since what it has gained is a repair.
 double UsualCompleteness(const Triangle& triangle, const profile::RelationProfile& current,
-                         Grain grain, Seconds age);
+                         Grain grain, Seconds age, const std::set<Bucket>& flagged);
 
 /// Whether a single run shows that the newest rows are unfinished: something that they lack, or
 /// hold in excess, fades with age. A fault begins with a step instead.

@@ -78,7 +78,8 @@ Assessment Assess(const Subject& subject) {
     assessment.judged = true;
     if (!reference->layout.SameAxis(current.layout)) reference.reset();
   } else {
-    assessment.not_judged.emplace_back(kRows, "There is no earlier run to compare it with yet.");
+    assessment.not_judged.emplace_back(
+        kRows, "Changes to rows that were there before can be seen from the next run on.");
     AllowForUnfinishedRows(subject, assessment);
   }
   if (!current.layout.day_column.empty()) {

@@ -70,9 +70,11 @@ void MarkLoading(const Subject& subject, const profile::RelationProfile* referen
   int at = last;
   for (; at >= 0 && timeline.EndOf(at) > until; --at) plan.entries[at].loading = true;
   const Triangle triangle = TriangleOf(subject, reference);
+  const BucketsByColumn& suspect = subject.marks.suspect;
+  const std::set<Bucket> flagged = suspect.contains(kRows) ? suspect.at(kRows) : std::set<Bucket>();
   for (const Seconds clock = ClockOf(subject.current); at >= 0 && !subject.upstream; --at) {
-    const double completeness =
-        UsualCompleteness(triangle, subject.current, timeline.grain, clock - timeline.buckets[at]);
+    const double completeness = UsualCompleteness(triangle, subject.current, timeline.grain,
+                                                  clock - timeline.buckets[at], flagged);
     if (completeness > 1 - subject.settings.thresholds.row_count / 2) break;
     plan.entries[at].completeness = completeness;
     assessment.complete_until = timeline.buckets[at];

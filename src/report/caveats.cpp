@@ -153,8 +153,10 @@ Caveats CaveatsOfCheck(const Json& check) {
   for (const Json& incident : Member(check, "incidents")) {
     if (!IsTrue(incident, "snoozed")) continue;
     caveats.push_back(
-        {kExcused, fmt::format("Incident {} is snoozed until {}, and cannot fail the run.",
-                               TextOf(incident, "id"), TextOf(incident["snooze"], "until"))});
+        {kExcused,
+         fmt::format("The incident in {} ({}) is snoozed until {}, and cannot fail the run.",
+                     TextOf(incident, "root"), TextOf(incident, "id"),
+                     TextOf(incident["snooze"], "until"))});
   }
   return caveats;
 }

@@ -50,7 +50,9 @@ Json GapsView(const std::optional<hunt::Report>& hunt, const Json& check,
   GapsByReason gaps;
   for (const auto& [command, list] : caveats) {
     for (const Caveat& caveat : list) {
-      if (caveat.IsGap()) gaps.Add(command.c_str(), "Part of the " + command, caveat.text);
+      if (caveat.IsGap())
+        gaps.Add(command.c_str(), "Part of the " + (command == "mutate" ? "mutation run" : command),
+                 caveat.text);
     }
   }
   if (check.is_null()) gaps.Add("check", "Drift in the data", "firedamp check has not been run");

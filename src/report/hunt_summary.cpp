@@ -33,10 +33,12 @@ std::optional<ThingToDo> AboutDeadTests(const hunt::Report& report, const std::s
   const std::string others =
       tests.size() == 1 ? ""
                         : fmt::format(", and {} like it", Count(std::ssize(tests) - 1, "test"));
-  const std::string action =
-      fmt::format("{} {} ({}:{}){}{}.", kind == "vacuous" ? "Mend" : "Waive", first.name,
-                  first.file, first.line, others,
-                  kind == "vacuous" ? "" : ", or set `hunt_fail_on: vacuous` in firedamp.yml");
+  const std::string action = fmt::format(
+      "{} {} ({}:{}){}.{}", kind == "vacuous" ? "Mend" : "Do not rely on", first.name, first.file,
+      first.line, others,
+      kind == "vacuous"
+          ? ""
+          : " A waiver in firedamp.yml, or `hunt_fail_on: vacuous`, lets the hunt pass.");
   return ThingToDo{action,
                    fmt::format("{}: {}. {}",
                                kind == "vacuous" ? "It can never fail" : "No bad data can reach it",

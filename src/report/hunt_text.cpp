@@ -79,18 +79,18 @@ std::string Grouped(const std::string& title, const std::vector<hunt::Note>& rea
   return text;
 }
 
-// Those that the catalogue missed, since they are the ones that a reader would doubt.
-std::string HardWitnesses(const hunt::Report& report) {
-  std::vector<std::string> lines;
+// A test that only unlikely data can fire may not be doing the job that it was written for.
+std::string Witnesses(const hunt::Report& report) {
+  std::array<std::string, 2> lines;  // Those that the catalogue fired, and the others.
   for (const hunt::JudgedTest& test : report.tests) {
-    if (test.catches == 0 && !test.finding.witness.story.empty())
-      lines.push_back(fmt::format("  {}: {}\n", test.name, test.finding.witness.story));
+    if (test.finding.witness.story.empty()) continue;
+    lines[test.catches == 0 ? 1 : 0] +=
+        fmt::format("  {}: {}\n", test.name, test.finding.witness.story);
   }
-  if (lines.empty()) return "";
-  const std::string title = fmt::format("\n{} only on data made for {}. The report has the SQL.\n",
-                                        Count(lines.size(), "test fails", "tests fail"),
-                                        lines.size() == 1 ? "it" : "them");
-  return title + Join(lines, "");
+  return (lines[0].empty() ? "" : "\nWhat makes the others fail, for example:\n" + lines[0]) +
+         (lines[1].empty()
+              ? ""
+              : "\nThese fail only on data made for them. The report has the SQL.\n" + lines[1]);
 }
 
 std::string WhatWasNotCounted(const hunt::Report& report) {
@@ -139,8 +139,8 @@ std::string HuntText(const hunt::Report& report) {
                                                  Count(*report.verified, "corruption"))
                                    : "";
   return HuntHeading(report) + "\n" + AnswerOnTests(report) + DeadTests(report) +
-         HardWitnesses(report) + "\n" + AnswerOnMisses(report) + Misses(report) +
-         SecondRuns(report) + MonitorText(report) + WhatWasNotCounted(report) + verified +
+         Witnesses(report) + "\n" + AnswerOnMisses(report) + Misses(report) + SecondRuns(report) +
+         MonitorText(report) + WhatWasNotCounted(report) + verified +
          CaveatsText(CaveatsOf(report));
 }
 

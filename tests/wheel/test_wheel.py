@@ -11,6 +11,7 @@ import pytest
 from harness import copy_project
 
 UV = Path(sys.executable).parent / "uv"
+REQUIREMENTS = Path(__file__).parents[2] / "requirements-dev.txt"
 WHEEL = max((Path(__file__).parents[2] / "dist").glob("*.whl"), key=os.path.getmtime)
 PYTHON = os.environ.get("WHEEL_PYTHON") or os.path.realpath(sys.executable)
 
@@ -28,7 +29,7 @@ def run(*command, cwd=None, **env):
 
 def environment_with(folder, *packages):
     run(PYTHON, "-m", "venv", folder)
-    run(folder / "bin/pip", "install", "-q", *packages)
+    run(folder / "bin/pip", "install", "-q", *packages, "--constraint", REQUIREMENTS)
     return folder / "bin"
 
 

@@ -16,8 +16,10 @@ ColumnFacts HundredRowsOf(const std::string& name, warehouse::Family family, std
 
 TEST(UsualTestAgainst, NamesOnlyWhatAReviewerWouldAskFor) {
   using enum warehouse::Family;
-  std::vector facts = {HundredRowsOf("email", kText, 100, 100), HundredRowsOf("order_id", kInteger, 100, 100),
-                       HundredRowsOf("status", kText, 100, 3), HundredRowsOf("note", kText, 80, 80),
+  std::vector facts = {HundredRowsOf("email", kText, 100, 100),
+                       HundredRowsOf("order_id", kInteger, 100, 100),
+                       HundredRowsOf("status", kText, 100, 3),
+                       HundredRowsOf("note", kText, 80, 80),
                        HundredRowsOf("customer_id", kInteger, 100, 40),
                        HundredRowsOf("_loaded_at", kTimestamp, 100, 9)};
   facts[0].use.is_joined = facts[4].use.is_joined = true;
