@@ -139,6 +139,9 @@ def deep(folder):
             _, report = hunt(f"{rows:,} rows {flags}", project, "--memory-limit", "1GB", *flags)
             peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10
             print(f"  {each(report) * 1e3:.1f} ms for each corruption; peak so far {peak} MB")
+        (project / ".firedamp/hunt-results.log").unlink()
+        _, report = hunt("a few rows", project, "--catalogue", "classic", "--threads", "1")
+        print(f"  {each(report) * 1e3:.1f} ms for each corruption of a few rows")
 
 
 if __name__ == "__main__":

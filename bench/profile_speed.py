@@ -78,9 +78,12 @@ def measure(root: Path, rows: int, memory_limit: str, upstrace: str | None) -> N
     plan = subprocess.check_output([*FIREDAMP, "profile", root, "--dry-run", "--json"])
     sql = json.loads(plan)["queries"][0]["sql"]
     drained = timed(sys.executable, __file__, "--drain", database, sql)
-    profiled = timed(*FIREDAMP, "profile", root, "--quiet", "--memory-limit", memory_limit)
-    print(f"{rows:,} rows\n  drain:   {drained}\n  profile: {profiled}")
-    print(f"  {profiled.wall / drained.wall:.2f} times the drain's time", flush=True)
+    print(f"{rows:,} rows\n  drain: {drained}")
+    for segments in ("none", "auto"):
+        (root / "firedamp.yml").write_text(f"segment_by: {segments}")
+        (root / ".firedamp/history-dev.sqlite").unlink(missing_ok=True)
+        profiled = timed(*FIREDAMP, "profile", root, "--quiet", "--memory-limit", memory_limit)
+        print(f"  segments {segments}: {profiled}, {profiled.wall / drained.wall:.2f} drains")
     if upstrace:
         theirs = time_upstrace(upstrace, database)
         print(f"  upstrace: {theirs}, {theirs.wall / profiled.wall:.1f} times as long", flush=True)

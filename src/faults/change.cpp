@@ -31,6 +31,12 @@ std::string Copies(const Table& table, int copies) {
   return table.columns.at(0).dialect->Numbers(copies, kCopyNumber);
 }
 
+bool IsRowsNumbered(const std::string& where) {
+  const std::string start = fmt::format("{} in (", replay::kRowNumber);
+  return where.starts_with(start) &&
+         where.find_first_not_of("0123456789, ", start.size()) == where.size() - 1;
+}
+
 }  // namespace
 
 Table TableOf(const replay::Pipeline& pipeline, replay::UnitId input) {
@@ -65,6 +71,12 @@ replay::Edit EditOf(const Table& table, const Change& change) {
   if (change.action == Action::kAppend) edit.growth += change.copies;
   for (std::size_t at = 0; at < table.columns.size() && !edit.at_most.rows; ++at) {
     if (change.set.contains(table.columns[at].name)) edit.at_most.columns.insert(at);
+  }
+  if (change.action == Action::kAppendNulls || IsRowsNumbered(change.where)) {
+    const std::string where = change.action == Action::kAppendNulls ? "false" : change.where;
+    Table few = table;
+    few.numbered = fmt::format("(select * from {} where {}) few", table.numbered, where);
+    edit.few_rows = {Select(few, {Action::kDelete, "false"}), Select(few, change)};
   }
   return edit;
 }

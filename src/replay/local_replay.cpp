@@ -204,6 +204,7 @@ std::optional<Trial> LocalReplay::Run(Request request) {
         {ReplaceAll(edit.select.texts[0], remote_[edit.unit].clean.numbered, HoleFor(0))})[0];
     if (!select) return std::nullopt;
     edit.select = {{ReplaceAll(*select, HoleFor(0), local_[edit.unit].clean.numbered)}};
+    edit.few_rows.reset();
   }
   const std::lock_guard lock(mutex_);
   Trial trial = replayer_.Run(request);

@@ -15,6 +15,8 @@ using warehouse::SqlError;
 
 namespace {
 
+constexpr std::int64_t kRowsNotWorthCopying = 20'000;
+
 struct TooManyRows : SqlError {
   TooManyRows() : SqlError(Kind::kCancelled, "It has too many rows.") {}
 };
@@ -158,8 +160,20 @@ void Replayer::Step(UnitId id, State& state) {
 
 void Replayer::Apply(const Edit& edit, State& state) {
   const Unit& unit = pipeline_[edit.unit];
+  std::optional<Damage> of_few_rows;
   const auto refusal = Refusal([&] {
     const std::string sql = Prepare(unit, edit.select, state.request.seed);
+    // A large input is not copied for a few rows. Reading those shows whether the edit can be made.
+    if (edit.few_rows && state.request.prune && unit.clean.rows >= kRowsNotWorthCopying &&
+        !engine_.dialect().RowPosition().empty()) {
+      const auto print = [&](const std::string& rows) {
+        return TakeFingerprint(engine_, connection(), "(" + rows + ") touched", unit.clean.columns);
+      };
+      of_few_rows =
+          Narrow(edit.at_most, print(edit.few_rows->front()), print(edit.few_rows->back()));
+      rebuilt_[edit.unit] = scratch_->Put(unit.place, sql, true);
+      return;
+    }
     if (unit.IsInput() || state.request.ignore_constraints) {
       rebuilt_[edit.unit] = scratch_->Put(unit.place, sql, false);
       return;
@@ -176,7 +190,7 @@ void Replayer::Apply(const Edit& edit, State& state) {
     state.trial.refused = *refusal;
     return;
   }
-  const Damage damage = Measure(edit.unit, edit.at_most);
+  const Damage damage = of_few_rows ? *of_few_rows : Measure(edit.unit, edit.at_most);
   state.damages[edit.unit] = damage;
   state.growth = std::max(state.growth, edit.growth);
   state.trial.changed |= damage.Any();

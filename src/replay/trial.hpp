@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <set>
@@ -16,6 +17,8 @@ struct Edit {
   SqlTemplate select;
   Damage at_most = {.rows = true};
   double growth = 1;  ///< The most by which it multiplies the rows.
+  /// If it touches only a few rows of an input, a SELECT of them before it, and one after.
+  std::optional<std::array<std::string, 2>> few_rows;
 };
 
 /// One experiment. Each starts from the clean data.

@@ -52,7 +52,7 @@ std::optional<ThingToDo> AboutIncrementalModels(const hunt::Report& report) {
       const hunt::JudgedCorruption& cause = *way.corruption;
       if (cause.usual_test.kind != "incremental" || cause.acceptance.Any()) continue;
       return ThingToDo{fmt::format("Check `is_incremental()` and `unique_key` in {}.", model),
-                       fmt::format("When {}, {}.", cause.story, way.Describe())};
+                       fmt::format("Suppose that {}. Then {}.", cause.story, way.Describe())};
     }
   }
   return std::nullopt;

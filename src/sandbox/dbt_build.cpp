@@ -84,7 +84,10 @@ class Build {
     arguments.insert(arguments.end(), more.begin(), more.end());
     const dbt::Run run = runner_.Invoke(arguments);
     containment_.RefuseOutage(run);
-    if (!fs::exists(runner_.manifest_file()) || (run.results.empty() && run.exit_code != 0)) {
+    // dbt 2 lists every node as skipped when it cannot connect.
+    const bool ran_nothing = std::ranges::all_of(
+        run.results, [](const auto& each) { return each.second.status == "skipped"; });
+    if (!fs::exists(runner_.manifest_file()) || (ran_nothing && run.exit_code != 0)) {
       Fail("dbt cannot parse or build the project. Fix what it reports, and try again:\n{}",
            copy_.Unmirror(run.Complaint()));
     }

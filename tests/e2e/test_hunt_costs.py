@@ -1,4 +1,4 @@
-"""What makes a hunt cheaper: the user's own build, and a budget."""
+"""What makes a hunt cheaper: the user's own build, a budget, and not copying large inputs."""
 
 import shutil
 import time
@@ -66,3 +66,18 @@ def test_a_budget_says_what_it_left_out_and_a_later_run_goes_on(built):
     assert findings(ample) == findings(firedamp("hunt", built, "--no-prune", "--json").json)
     refused = firedamp("hunt", built, "--budget", "10")
     assert (refused.code, "unit" in refused.err) == (2, True)
+
+
+def test_a_few_rows_of_a_large_input_get_the_verdicts_that_a_copy_gives(tmp_path):
+    tests = "[{name: id, data_tests: [unique, not_null]}]"
+    files = {"models/priced.yml": f"models: [{{name: priced, columns: {tests}}}]"}
+    project = write_project(tmp_path, FILES | files)
+    execute(
+        project,
+        "create table sales as select range as id, (1 + range % 20)::utinyint as amount"
+        " from range(30000)",
+    )
+    found = findings(firedamp("hunt", project, "--json").json)
+    assert dict(found[1])["duplicate_key:sales"] == "KILLED"
+    assert dict(found[1])["drop_rows:sales"] == "SURVIVED"
+    assert found == findings(firedamp("hunt", project, "--json", "--no-prune", "--fresh").json)

@@ -14,7 +14,7 @@ VIEWS = {
     "tests": "amount_present",
     "blind-spots": "See the rows that it changes",
     "history?column=amount&q=orders": "orders.amount",
-    "not-measured": "measured",
+    "not-measured": "Left out on purpose",
     "help": "Plotly",
 }
 
