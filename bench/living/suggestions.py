@@ -44,7 +44,7 @@ def failures(business: Business, work: Path, days: int, seed: int = 0) -> tuple[
     for day in range(1, days + 1):
         warehouse.load(business.runs[0] + timedelta(day))
         with duckdb.connect(warehouse.file) as connection:
-            fired.update(test for test, sql in tests.items() if connection.sql(sql).fetchone())
+            fired.update(test for test, sql in tests.items() if connection.execute(sql).fetchone())
     return Counter(severity for severity, _ in tests), fired
 
 

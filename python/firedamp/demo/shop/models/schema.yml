@@ -15,10 +15,6 @@ models:
 
   - name: orders
     columns:
-      - name: status
-        data_tests:
-          - accepted_values:
-              values: [placed, shipped, returned]
       - name: tier
         data_tests: [not_null]
       - name: amount

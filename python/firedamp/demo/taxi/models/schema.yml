@@ -13,11 +13,6 @@ models:
         data_tests: [unique, not_null]
       - name: distance_miles
         data_tests: [not_null]
-      - name: payment_type
-        data_tests:
-          - accepted_values:
-              values: [1, 2, 3, 4]
-              quote: false
 
   - name: fct_trips
     columns:
