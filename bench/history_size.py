@@ -34,6 +34,8 @@ def daily_runs(root: Path, runs: int) -> None:
                 f"create or replace table orders as {ROWS.format(first=0, last=day)}"
             )
         timed(*FIREDAMP, "profile", root, *morning_after(day))
+        if day in (runs // 10, runs):
+            print(f"drift after {day} runs:", timed(*FIREDAMP, "drift", root, "--quiet"))
     print(f"{runs} daily runs of one table: {size_of(root)}")
     (root / "firedamp.yml").write_text("retention_days: 30")
     timed(*FIREDAMP, "profile", root, *morning_after(runs))

@@ -88,31 +88,36 @@ def peer(folder, source, program):
     print(f"  {planned} corruptions, {seconds / cold:.0f} times as long")
 
 
-def against_build(project, model, flags):
+def against_build(project, model, *flags):
     build = dbt_build(project)
-    warm, after_build = hunt("first hunt after that build", project)
-    shutil.rmtree(project / ".firedamp")
-    (project / "target/run_results.json").unlink()
-    cold, report = hunt("first hunt with no build to reuse", project)
-    print("same verdicts:", verdicts(after_build) == verdicts(report))
+    first, report = hunt("first hunt", project, *flags)
+    print(f"  {first / build:.2f} dbt builds")
+    if report["timings"]["users_build_used"]:
+        shutil.rmtree(project / ".firedamp")
+        (project / "target/run_results.json").unlink()
+        cold, again = hunt("first hunt with no build to reuse", project, *flags)
+        print(
+            f"  {cold / build:.2f} dbt builds; same verdicts:", verdicts(again) == verdicts(report)
+        )
     model.write_text(f"select * from (\n{model.read_text()}\n) edited where 1 = 1")
-    edited, report = hunt("after one edit", project)
-    print(f"in dbt builds: {warm / build:.2f}, {cold / build:.2f} and {edited / build:.2f}")
+    edited, report = hunt("after one edit", project, *flags)
+    print(f"  {edited / build:.2f} dbt builds")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10} MB")
-    if "--unpruned" in flags:
-        _, unpruned = hunt("unpruned", project, "--no-prune")
-        print("same report:", all(unpruned[key] == report[key] for key in ("corruptions", "tests")))
+    return report
 
 
 def wide(folder, models=1000, *flags):
-    against_build(folder, wide_project.write(folder, int(models)), flags)
+    report = against_build(folder, wide_project.write(folder, int(models)))
+    if "--unpruned" in flags:
+        _, unpruned = hunt("unpruned", folder, "--no-prune")
+        print("same report:", all(unpruned[key] == report[key] for key in ("corruptions", "tests")))
 
 
-def large(folder, source, model, *flags):
+def large(folder, source, model):
     project = shutil.copytree(
         source, folder / "project", ignore=shutil.ignore_patterns(".firedamp")
     )
-    against_build(project, project / model, flags)
+    against_build(project, project / model, "--dbt-minutes", "0")
 
 
 def deep(folder):

@@ -8,6 +8,7 @@ bench-segments: install
 	$(BIN)/python bench/segment_cost.py
 
 bench-history: install
+	$(BIN)/python bench/history_size.py --runs 0 --models 100
 	$(BIN)/python bench/history_size.py
 
 bench-living: install
