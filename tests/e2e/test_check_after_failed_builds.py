@@ -28,9 +28,11 @@ def morning_after(project, day, metres_from=99, unpaid_from=99):
     execute(
         project,
         f"""create schema if not exists raw;
-        create or replace table raw.trips as select i as trip_id, date '2023-12-31' + n as started_on,
+        create or replace table raw.trips as
+        select i as trip_id, date '2023-12-31' + n as started_on,
           (1 + hash(i) % 500 / 100) * if(n >= {metres_from}, 1000, 1) as distance_km {rows};
-        create or replace table raw.payments as select i as trip_id, date '2023-12-31' + n as paid_on,
+        create or replace table raw.payments as
+        select i as trip_id, date '2023-12-31' + n as paid_on,
           2 + hash(i, 1) % 900 / 100 as amount {rows} where n < {unpaid_from} or i % 5 > 1""",
     )
     with pytest.raises(AssertionError, match="SKIP=1") if unpaid_from <= day else nullcontext():

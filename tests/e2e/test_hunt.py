@@ -103,8 +103,9 @@ def test_pruning_changes_nothing(traps, first, hunt):
 def test_the_whole_text_answers_both_questions(hunt):
     text = hunt("--verbose").out
     assert "Which tests cannot fail? 7 of the 21 green." in text
-    assert text.index("raw_orders arrives empty") < text.index("drop_rows")
-    assert "judged as a full refresh: orders_log" in text
+    misses = text[text.index("Which damage did nothing catch?") :]
+    assert misses.index("empty_table") < misses.index("drop_rows")
+    assert "judged on a full refresh, and where possible on one more run: orders_log" in text
 
 
 def test_classic_says_what_dead_means_there(hunt):

@@ -27,7 +27,8 @@ def add_day(shop, day, changed="amount as amount"):
     execute(
         shop,
         f"""insert into raw.orders
-            select * replace (order_id + 28 * 400 as order_id, ordered_on + 28 as ordered_on, {changed})
+            select * replace (order_id + 28 * 400 as order_id, ordered_on + 28 as ordered_on,
+                {changed})
             from raw.orders where ordered_on + 28 = '2024-03-{day:02}'""",
     )
     return firedamp("check", shop, "--as-of", f"2024-03-{day + 1:02}", "--json").json

@@ -56,7 +56,10 @@ def test_s3_keeps_the_history_and_keeps_runs_apart(s3, server, tmp_path):  # noq
 
 @pytest.mark.parametrize("scheduler", RUNS)
 def test_a_recipe_passes_and_then_fails_and_alerts_from_a_new_container(
-    scheduler, s3, server, tmp_path
+    scheduler,
+    s3,
+    server,  # noqa: F811
+    tmp_path,
 ):
     shop = watched_shop.build(tmp_path / "shop")
     recipe = tmp_path / "dags" / "nightly.py"

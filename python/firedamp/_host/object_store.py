@@ -22,7 +22,8 @@ def _on_store(action: Callable[..., _Value]) -> Callable[..., _Value]:
             return action(files, folder.rstrip("/"), **arguments)
         except ImportError as error:
             raise HostError(
-                f"The state store needs a package: {error}. Install fsspec, and s3fs, gcsfs or adlfs."
+                f"The state store needs a package: {error}. "
+                "Install fsspec, and s3fs, gcsfs or adlfs."
             ) from None
         except Exception as error:  # Each file system raises its own kinds.
             raise HostError(
