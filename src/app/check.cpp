@@ -164,18 +164,13 @@ Json RecordRun(Watch& watch, const CheckOptions& options, bool keep_observations
   return document;
 }
 
-bool IsSelection(Watch& watch) {
-  const dbt::Flags& flags = watch.session().project().flags;
-  return !flags.select.empty() || !flags.exclude.empty();
-}
-
 Json RunJson(Watch& watch, const Review& review) {
   Json document = {{"run", review.run.number},
                    {"as_of", review.run.as_of},
                    {"project", watch.session().project().name},
                    {"target", watch.session().profile().target_name},
                    {"complete", !IsPartial(review)},
-                   {"is_selection", IsSelection(watch)},
+                   {"is_selection", watch.session().project().flags.HasSelection()},
                    {"recent_days_only", Json::array()},
                    {"not_measured", Json::array()}};
   for (const auto& [id, observation] : review.observations.outlines()) {
@@ -237,8 +232,8 @@ Outcome JudgeLatest(const Context& context, const CheckOptions& options) {
   Review review = LoadLatest(watch, as_of);
   store::Transaction transaction(watch.history().database());
   // A look at a part of a judged run must not erase the incidents of the rest.
-  const bool is_only_a_look =
-      IsSelection(watch) && store::WasJudged(watch.history().database(), review.run.number);
+  const bool is_only_a_look = watch.session().project().flags.HasSelection() &&
+                              store::WasJudged(watch.history().database(), review.run.number);
   Judge(watch, review);
   Outcome outcome = Conclude(watch, options, review, Json::object());
   if (!is_only_a_look) transaction.Commit();

@@ -84,7 +84,7 @@ Json LineageAsJson(const dbt::Node& node, const lineage::QueryLineage& found) {
 
 std::optional<std::set<std::string>> SelectedForLineage(Session& session) {
   const dbt::Project& project = session.project();
-  if (project.flags.select.empty() && project.flags.exclude.empty()) return std::nullopt;
+  if (!project.flags.HasSelection()) return std::nullopt;
   return dbt::ProjectReader(session.host(), project, session.profile()).Selected(project.flags);
 }
 

@@ -34,7 +34,7 @@ bool Watch::IsWatched(const dbt::Node& node) const {
 
 bool Watch::IsSelected(const dbt::Node& node) {
   const dbt::Project& project = session_.project();
-  if (project.flags.select.empty() && project.flags.exclude.empty()) return true;
+  if (!project.flags.HasSelection()) return true;
   if (!selected_) {
     selected_ =
         dbt::ProjectReader(session_.host(), project, session_.profile()).Selected(project.flags);

@@ -125,12 +125,7 @@ void AddMarks(const Incident& incident, const Assessments& assessments,
 void ClearRepaired(IncidentLog& ledger, const Assessments& assessments) {
   for (auto& [id, marks] : ledger.marks) {
     const auto assessment = assessments.find(id);
-    if (assessment == assessments.end()) continue;
-    for (auto& [column, buckets] : marks.suspect) {
-      std::erase_if(buckets,
-                    [&](Bucket bucket) { return assessment->second.ordinary.contains(bucket); });
-    }
-    std::erase_if(marks.suspect, [](const auto& entry) { return entry.second.empty(); });
+    if (assessment != assessments.end()) marks.ClearRepaired(assessment->second.ordinary);
   }
 }
 

@@ -18,6 +18,8 @@ struct Flags {
   std::vector<std::string> exclude;
   fs::path state;      ///< The folder with the manifest that `state:` selectors compare with.
   bool defer = false;  ///< Unselected parents are read from where that manifest has them.
+
+  bool HasSelection() const { return !select.empty() || !exclude.empty(); }
 };
 
 /// A dbt project on disk. Paths are absolute.

@@ -198,7 +198,7 @@ VariablesRead Runner::EnvironmentRead() const {
 }
 
 std::optional<std::set<std::string>> Runner::Selected(const Flags& flags) const {
-  if (flags.select.empty() && flags.exclude.empty()) return std::nullopt;
+  if (!flags.HasSelection()) return std::nullopt;
   std::vector<std::string> arguments = {"ls",   "--quiet",       "--output",
                                         "json", "--output-keys", "unique_id"};
   if (!flags.select.empty())

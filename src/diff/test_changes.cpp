@@ -62,10 +62,11 @@ class TestComparer {
             now == nullptr ? "it was deleted" : "it was disabled");
       }
     }
+    const std::optional<std::set<std::string>> selected = head_.sandbox().Selected();
     for (const dbt::Node* now : fresh_) {
       if (!now->enabled) continue;
       CompareStatus("", *now);
-      report.new_tests.push_back(now->name);
+      if (!selected || selected->contains(now->id)) report.new_tests.push_back(now->name);
     }
     std::ranges::stable_sort(changes_, {}, &TestChange::kind);
     report.tests = std::move(changes_);

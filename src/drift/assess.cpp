@@ -33,6 +33,12 @@ bool Marks::Suspects(const std::string& column, Bucket bucket) const {
   return found != suspect.end() && found->second.contains(bucket);
 }
 
+void Marks::ClearRepaired(const std::set<Bucket>& ordinary) {
+  for (auto& [column, buckets] : suspect)
+    std::erase_if(buckets, [&](Bucket bucket) { return ordinary.contains(bucket); });
+  std::erase_if(suspect, [](const auto& entry) { return entry.second.empty(); });
+}
+
 bool Assessment::Matures(const std::string& column, Bucket bucket) const {
   const auto since = moves_since.find(column);
   return since != moves_since.end() && (!profile::IsDated(bucket) || bucket >= since->second);

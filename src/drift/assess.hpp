@@ -26,6 +26,7 @@ struct Marks {
   bool under_watch = false;  ///< Its newest buckets are judged again, even if they are unchanged.
 
   bool Suspects(const std::string& column, Bucket bucket) const;
+  void ClearRepaired(const std::set<Bucket>& ordinary);
 };
 
 /// When a source was last loaded, as `dbt source freshness` would find it. Times are in UTC.

@@ -138,7 +138,11 @@ std::string HuntText(const hunt::Report& report) {
                                    ? fmt::format("\nRun again through dbt to verify replay: {}.\n",
                                                  Count(*report.verified, "corruption"))
                                    : "";
-  return HuntHeading(report) + "\n" + AnswerOnTests(report) + DeadTests(report) +
+  const char* safety =
+      report.coverage_complete && report.DeadTests().empty()
+          ? "  That does not make the data safe: a test can only see what it looks for.\n"
+          : "";
+  return HuntHeading(report) + "\n" + AnswerOnTests(report) + safety + DeadTests(report) +
          Witnesses(report) + "\n" + AnswerOnMisses(report) + Misses(report) + SecondRuns(report) +
          MonitorText(report) + WhatWasNotCounted(report) + verified +
          CaveatsText(CaveatsOf(report));

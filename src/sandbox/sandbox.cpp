@@ -24,7 +24,7 @@ Sandbox::Sandbox(Host& host, Progress& progress, const dbt::Project& project,
 
 std::optional<std::set<std::string>> Sandbox::Selected() {
   const dbt::Flags& flags = copy_.project().flags;
-  if (flags.select.empty() && flags.exclude.empty()) return std::nullopt;
+  if (!flags.HasSelection()) return std::nullopt;
   if (auto selection = containment_->Selection()) return selection;
   const std::string key = Dump({flags.select, flags.exclude}) +
                           (flags.state.empty() ? "" : DigestOfFile(flags.state / "manifest.json"));

@@ -75,7 +75,7 @@ std::optional<UsersBuild> FindUsersBuild(const ProjectCopy& copy) {
   UsersBuild build;
   bool names_target = false;
   try {
-    const Json run = ReadJsonFile(project.target_path / "run_results.json");
+    const Json run = dbt::ReadLastRun(project);
     if (!WasPlainBuild(Member(run, "args")) ||
         !NoCodeChangedSince(files, TextOf(Member(run, "metadata"), "invocation_started_at"))) {
       return std::nullopt;

@@ -115,6 +115,11 @@ std::optional<History::NodeRun> History::LastNodeRun(std::int64_t node, RunNumbe
   return found;
 }
 
+std::optional<History::NodeRun> History::NodeRunIn(std::int64_t node, RunNumber run) {
+  std::optional<NodeRun> last = LastNodeRun(node, run);
+  return last && last->run == run ? std::move(last) : std::nullopt;
+}
+
 profile::RelationProfile History::ReadBeside(std::int64_t node, const NodeRun& plain,
                                              const NodeRun& earlier, const cause::Hold& hold,
                                              cause::Observation& observation) {
@@ -185,8 +190,8 @@ drift::Triangle History::ReadTriangle(std::int64_t node, RunNumber run,
 std::optional<cause::Observation> History::Observe(RunNumber run, const std::string& id,
                                                    const cause::Hold& hold) {
   const std::int64_t node = NumberOf(id);
-  const std::optional<NodeRun> own = LastNodeRun(node, run);
-  if (!own || own->run != run) return std::nullopt;
+  const std::optional<NodeRun> own = NodeRunIn(node, run);
+  if (!own) return std::nullopt;
   cause::Observation observation{own->profile};
   if (const std::optional<NodeRun> earlier = LastNodeRun(node, run - 1)) {
     observation.current = ReadBeside(node, *own, *earlier, hold, observation);
@@ -199,8 +204,8 @@ std::optional<cause::Observation> History::Observe(RunNumber run, const std::str
 }
 
 std::optional<profile::RelationProfile> History::Outline(RunNumber run, const std::string& id) {
-  std::optional<NodeRun> own = LastNodeRun(NumberOf(id), run);
-  if (!own || own->run != run) return std::nullopt;
+  std::optional<NodeRun> own = NodeRunIn(NumberOf(id), run);
+  if (!own) return std::nullopt;
   return std::move(own->profile);
 }
 

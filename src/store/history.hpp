@@ -65,6 +65,7 @@ class History {
 
   std::int64_t NumberOf(const std::string& id);
   std::optional<NodeRun> LastNodeRun(std::int64_t node, RunNumber up_to);
+  std::optional<NodeRun> NodeRunIn(std::int64_t node, RunNumber run);
   /// Fills in all of `observation` but `current`, and returns the node as it stood in `plain`.
   profile::RelationProfile ReadBeside(std::int64_t node, const NodeRun& plain,
                                       const NodeRun& earlier, const cause::Hold& hold,

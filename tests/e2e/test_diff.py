@@ -129,6 +129,13 @@ def test_stricter_tests_and_a_tested_new_model_pass(project):
     assert "order_log now agrees with a full refresh" in report["notes"][-1]
 
 
+def test_new_tests_are_those_of_the_selection(project):
+    sql = "select * from {{{{ ref('{}') }}}} where false"
+    added = [(f"tests/on_{name}.sql", None, sql.format(name)) for name in ("orders", "regions")]
+    _, report = diff(project, added, flags=("--base", "HEAD", "--select", "regions"))
+    assert report["new_tests"] == ["on_regions"]
+
+
 def test_slim_ci_compares_with_a_manifest(project, tmp_path):
     production = shutil.copytree(
         project, tmp_path / "shop", ignore=shutil.ignore_patterns(".firedamp")
