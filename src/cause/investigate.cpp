@@ -4,7 +4,6 @@
 
 #include "cause/grouping.hpp"
 #include "cause/segments.hpp"
-#include "core/interrupt.hpp"
 
 namespace firedamp::cause {
 namespace {
@@ -106,9 +105,7 @@ Findings Investigate(const Graph& graph, const Observations& observations,
                     source, profile::Rearranged(*source.reference, source.current.layout))
                     .empty();
       });
-  for (const Node& node : graph.nodes) {
-    if (!observations.contains(node.id)) continue;
-    ThrowIfInterrupted();
+  observations.ForEach(graph, [&](const Node& node) {
     std::set<std::string> seen;
     std::vector<const drift::Assessment*> parents;
     CollectWatched(graph, findings.assessments, node, seen, parents);
@@ -122,13 +119,12 @@ Findings Investigate(const Graph& graph, const Observations& observations,
     assessment.held = !ledger.HoldOn(node.id).buckets.empty();
     if (assessment.held && assessment.rewritten.empty())
       assessment.ordinary.insert(profile::kUndated);
-    assessment.flagged_earlier = subject.marks.suspect;
-    for (auto& [column, buckets] : assessment.flagged_earlier)
-      std::erase_if(buckets, [&](Bucket bucket) { return assessment.ordinary.contains(bucket); });
+    subject.marks.ClearRepaired(assessment.ordinary);
+    assessment.flagged_earlier = std::move(subject.marks.suspect);
     NoteBlindSpots(node, assessment);
     if (assessment.signals.empty()) observations.Release(node.id);
     findings.assessments[node.id] = std::move(assessment);
-  }
+  });
   lineage::ColumnSet blamed;
   for (const OpenIncident& open : ledger.cases) {
     for (const std::string& column : open.headline.columns) {
