@@ -8,7 +8,7 @@
 #include "core/interrupt.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "hunt/experiment.hpp"
+#include "hunt/earlier_trials.hpp"
 
 namespace firedamp::hunt {
 namespace {
@@ -18,6 +18,8 @@ using replay::UnitId;
 struct Job {
   const Planned* planned;
   std::string key;
+  std::string key_of_change;  // Without what lies downstream.
+  Settled settled;
   std::optional<Outcome> outcome;
   std::optional<UnitId> needs_dbt;
   std::string trouble;  // Why there is no outcome, though one was sought.
@@ -31,6 +33,7 @@ class CorruptionRun {
       : replay_(replay),
         pipeline_(replay.pipeline()),
         cache_(cache),
+        earlier_(pipeline_, cache),
         progress_(progress),
         options_(options),
         hunt_(hunt) {}
@@ -67,12 +70,15 @@ class CorruptionRun {
         "{} {} {} {} {} {}", faults::kCatalogueVersion, static_cast<int>(job.planned->catalogue),
         static_cast<int>(job.planned->arrival), options_.through_dbt, options_.prune,
         ReplaceAll(edit.select.texts[0], pipeline_[edit.unit].clean.numbered, ""));
+    if (replay_.local() != nullptr) basis += " local";
+    job.key_of_change = Digest("change " + basis + pipeline_[edit.unit].key);
+    job.settled = earlier_.Find(job.key_of_change);
     bool affected = !options_.changed;
     for (const UnitId id : ReachOf(pipeline_, *job.planned)) {
       basis += pipeline_[id].key;
       affected = affected || options_.changed->contains(id);
     }
-    job.key = Digest(basis + (replay_.local() != nullptr ? " local" : ""));
+    job.key = Digest(basis);
     const std::optional<Json> known = cache_.Find(job.key);
     if (!known) return affected;
     job.outcome = OutcomeFrom(*known);
@@ -139,16 +145,18 @@ class CorruptionRun {
 
   void RunOne(Job& job, int worker, bool through_dbt) {
     try {
-      const Experiment experiment =
-          RunPlanned(replay_, worker, *job.planned, options_.prune, through_dbt);
+      const Experiment experiment = RunPlanned(replay_, worker, *job.planned, options_.prune,
+                                               through_dbt, through_dbt ? Settled() : job.settled);
       job.needs_dbt = experiment.trial.needs_dbt;
       if (job.needs_dbt) return;
       job.outcome = OutcomeOf(pipeline_, experiment);
       if (through_dbt)
         job.outcome->unstable.insert(job.outcome->unstable.end(), unstable_.begin(),
                                      unstable_.end());
+      if (options_.prune) earlier_.Keep(job.key_of_change, experiment);
       // A busy machine can cause a time-out, so none is kept.
-      if (!experiment.trial.ran_out_of_time) cache_.Keep(job.key, ToJson(*job.outcome));
+      if (!experiment.trial.ran_out_of_time)
+        cache_.Keep(job.key, ToJson(*job.outcome), through_dbt);
     } catch (const warehouse::SqlError& error) {
       ThrowIfInterrupted();
       replay_.connection(worker).Execute("select 1");  // If it is gone, the hunt ends.
@@ -159,6 +167,7 @@ class CorruptionRun {
   replay::Replay& replay_;
   const replay::Pipeline& pipeline_;
   ResultCache& cache_;
+  EarlierTrials earlier_;
   Progress& progress_;
   const Options& options_;
   Hunt& hunt_;

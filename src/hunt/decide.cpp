@@ -24,6 +24,7 @@ struct ProposalRunner {
   int trials = 0;
   bool is_unstable = false;
   bool was_cut_short = false;
+  bool needed_dbt = false;
 
   TrialResult Run(const InputChanges& changes) {
     replay::Request request = changes.ToRequest(replay.pipeline());
@@ -32,6 +33,7 @@ struct ProposalRunner {
     ++trials;
     Experiment experiment = RunExperiment(replay, worker, request, false);
     const bool takes_dbt = experiment.trial.needs_dbt.has_value();
+    needed_dbt |= takes_dbt;
     if (takes_dbt && trials_through_dbt-- > 0) {
       request.scope.reset();
       experiment = RunExperiment(replay, worker, request, true);
@@ -145,11 +147,11 @@ Decision Decider::FindWitness(int worker, replay::UnitId test, std::set<std::str
   const solve::Proposing proposing =
       has_solver ? solve::ProposeRows(replay_.copy().host(), catalog_, data, test, fires)
                  : solve::Proposing();
-  if (runner.is_unstable) return {{Status::kUnstable}, true};
+  if (runner.is_unstable) return {{Status::kUnstable}, true, runner.needed_dbt};
   if (found)
     return {Alive(pipeline, *found, writer.Write(*found, StoryOf(pipeline, *found), true),
                   runner.trials),
-            true};
+            true, runner.needed_dbt};
 
   const SearchResult search = Search(attempts_, worker, test);
   const int attempts = runner.trials + search.attempts;
@@ -168,7 +170,9 @@ Decision Decider::FindWitness(int worker, replay::UnitId test, std::set<std::str
   if (ran_out_of_time) why += ". An attempt ran out of time: hunt again, with a higher --timeout";
   if (!has_solver) why += ". The solver is not installed: run `pip install z3-solver`";
   return {{.status = Status::kUndecided, .why = std::move(why), .attempts = attempts},
-          has_solver && may_use_dbt_ && !ran_out_of_time && !proposing.was_interrupted};
+          has_solver && (may_use_dbt_ || !runner.needed_dbt) && !ran_out_of_time &&
+              !proposing.was_interrupted,
+          runner.needed_dbt};
 }
 
 }  // namespace firedamp::hunt

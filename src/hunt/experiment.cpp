@@ -57,6 +57,16 @@ replay::Request RequestWithComparisons(const replay::Pipeline& pipeline, const P
   return request;
 }
 
+std::set<replay::UnitId> StillToRun(const replay::Pipeline& pipeline, const replay::Edit& edit,
+                                    const Settled& settled) {
+  std::set<replay::UnitId> worth =
+      pipeline.WorthRunning(pipeline.Spread({{edit.unit, edit.at_most}}));
+  if (settled.units == nullptr) return worth;
+  std::erase_if(worth,
+                [&](replay::UnitId id) { return id != edit.unit && settled.units->contains(id); });
+  return pipeline.Upstream(worth);
+}
+
 // A few rows may change nothing by luck, as when none of them is the largest.
 bool IsRepairedInEveryRow(replay::Replay& replay, int worker, const Planned& planned) {
   if (planned.IsSecondRun() || planned.change.where == "true") return true;
@@ -89,7 +99,7 @@ Experiment RunExperiment(replay::Replay& replay, int worker, replay::Request req
 }
 
 Experiment RunPlanned(replay::Replay& replay, int worker, const Planned& planned, bool prune,
-                      bool through_dbt) {
+                      bool through_dbt, const Settled& settled) {
   const replay::Pipeline& pipeline = replay.pipeline();
   const replay::Edit& edit = planned.edit;
   replay::Request request = RequestWithComparisons(pipeline, planned);
@@ -97,9 +107,11 @@ Experiment RunPlanned(replay::Replay& replay, int worker, const Planned& planned
   if (request.second_run) {
     request.scope = ReachOf(pipeline, planned);
   } else if (prune) {
-    request.scope = pipeline.WorthRunning(pipeline.Spread({{edit.unit, edit.at_most}}));
+    request.scope = StillToRun(pipeline, edit, settled);
+    request.find_repaired &= settled.fired.empty();
   }
   Experiment experiment = RunExperiment(replay, worker, request, through_dbt);
+  experiment.trial.fired.insert(settled.fired.begin(), settled.fired.end());
   experiment.arrival = planned.arrival;
   replay::Trial& trial = experiment.trial;
   if (through_dbt && (request.second_run || (request.find_repaired && trial.fired.empty()))) {

@@ -12,6 +12,12 @@ struct Experiment {
   faults::Arrival arrival = faults::Arrival::kBeforeFirstRun;
 };
 
+/// What is known of a corruption before it is run.
+struct Settled {
+  const std::set<replay::UnitId>* units = nullptr;  ///< It makes none of these fail.
+  std::set<replay::UnitId> fired;                   ///< The tests among them that it fires.
+};
+
 /// A test that random numbers or the clock can reach is credited only if it fires every time that
 /// the trial is repeated, and never in the controls between.
 Experiment RunExperiment(replay::Replay& replay, int worker, replay::Request request,
@@ -20,7 +26,7 @@ Experiment RunExperiment(replay::Replay& replay, int worker, replay::Request req
 /// Also asks whether the models repair the damage, and how a second run compares with a full
 /// refresh. Replay answers both, even for a trial through dbt. `prune` is as in replay::Request.
 Experiment RunPlanned(replay::Replay& replay, int worker, const Planned& planned, bool prune,
-                      bool through_dbt);
+                      bool through_dbt, const Settled& settled = {});
 
 /// Pure. The trial must be finished: one that needs dbt has no outcome yet.
 Outcome OutcomeOf(const replay::Pipeline& pipeline, const Experiment& experiment);

@@ -94,7 +94,8 @@ bool JudgeSurvivors(replay::Replay& replay, ResultCache& cache, Progress& progre
     }
     const Decision decision = decider->Decide(worker, ids[at]);
     unfired[at]->finding = decision.finding;
-    if (decision.may_be_kept) cache.Keep(key_of(*unfired[at]), ToJson(decision.finding));
+    if (decision.may_be_kept)
+      cache.Keep(key_of(*unfired[at]), ToJson(decision.finding), decision.needed_dbt);
     progress.Step();
   };
   replay.ForEach(unfired.size(), decide, kMostTestsDecidedAtOnce);

@@ -120,13 +120,22 @@ void AnswerCompileQueries(Unit& unit, const warehouse::Engine& engine, Replayer&
   if (refusal) unit.limits.compile_queries.reset();
 }
 
-// A view that only renames and casts is read as quickly as a table. Storing pays where a
-// fingerprint tells columns apart, so that most readers are then skipped.
-bool IsWorthStoring(const Unit& model, const warehouse::Engine& engine) {
+bool MayBeStored(const Unit& model, const warehouse::Engine& engine) {
   return model.code.is_view && !model.children.empty() && !model.limits.follows_chance &&
-         !engine.dialect().RowPosition().empty() &&
-         sql::HasWord(model.code.tokens,
+         !engine.dialect().RowPosition().empty();
+}
+
+// Storing these pays in a trial too, where a fingerprint then lets most readers be skipped.
+bool IsCostlyView(const Unit& view) {
+  return sql::HasWord(view.code.tokens,
                       {"join", "group", "over", "order", "distinct", "union", "qualify"});
+}
+
+// On few rows, planning a view again for each reader costs more than running it.
+bool ReadsFewRows(const Pipeline& pipeline, UnitId view) {
+  return std::ranges::all_of(pipeline.Upstream({view}), [&](UnitId id) {
+    return pipeline[id].clean.rows < kRowsNotWorthCopying;
+  });
 }
 
 void BuildModel(Pipeline& pipeline, UnitId id, const warehouse::Engine& engine, Replayer& shared,
@@ -137,9 +146,11 @@ void BuildModel(Pipeline& pipeline, UnitId id, const warehouse::Engine& engine, 
     std::string mismatch;
     const auto refusal = Refusal([&] {
       const Stopwatch clock;
+      const bool stores =
+          MayBeStored(model, engine) && (IsCostlyView(model) || ReadsFewRows(pipeline, id));
       const std::optional<std::string> stored =
-          IsWorthStoring(model, engine) ? shared.Store(id, Request().seed) : std::nullopt;
-      model.clean.is_stored = stored.has_value();
+          stores ? shared.Store(id, Request().seed) : std::nullopt;
+      model.clean.is_costly_view = stored && IsCostlyView(model);
       model.clean.relation = stored ? *stored : shared.Build(id, Request().seed);
       model.clean.seconds += clock.Seconds();
       model.clean.columns = engine.Describe(connection, model.clean.relation);
@@ -199,6 +210,13 @@ bool RunTest(UnitId id, Unit& test, const std::string& dbt_status, Replayer& sha
   const bool agrees = refusal || test.clean.is_green == (status == TestStatus::kPass);
   test.clean.is_green &= agrees;
   return agrees || test.sample.is_sampled;  // dbt saw all the rows.
+}
+
+std::string DigestOf(const Pipeline& pipeline, const Unit& unit) {
+  std::string parts = unit.key + unit.id;
+  if (!unit.IsInput()) parts += unit.node->compiled_code.value_or("") + Dump(unit.node->config);
+  for (const UnitId parent : unit.parents) parts += pipeline[parent].clean.digest;
+  return Digest(parts);
 }
 
 void SpreadChance(Pipeline& pipeline) {
@@ -280,17 +298,14 @@ std::set<UnitId> BuildCleanData(Pipeline& pipeline, const sandbox::Baseline& bas
                                 Progress& progress, std::set<std::string>& agreed) {
   SpreadChance(pipeline);
   const std::set<std::string> agreed_before = std::exchange(agreed, {});
-  std::vector<std::string> digests;  // Of each unit's code, and of all code and data upstream.
   std::set<UnitId> unstable;
   for (UnitId id = 0; id < pipeline.nodes.size(); ++id) {
     Unit& unit = pipeline.nodes[id];
     AnswerCompileQueries(unit, engine, shared);
-    std::string parts =
-        unit.key + unit.id + (unit.IsModel() ? unit.node->compiled_code.value_or("") : "");
-    for (const UnitId parent : unit.parents) parts += digests[parent];
-    bool values_agree = agreed_before.contains(digests.emplace_back(Digest(parts)));
+    unit.clean.digest = DigestOf(pipeline, unit);
+    bool values_agree = agreed_before.contains(unit.clean.digest);
     if (unit.IsModel()) BuildModel(pipeline, id, engine, shared, values_agree);
-    if (values_agree) agreed.insert(digests.back());
+    if (values_agree) agreed.insert(unit.clean.digest);
     if (!unit.IsTest()) progress.Step();
   }
   const std::set<UnitId> passing = PassingTogether(pipeline, engine, shared);
@@ -304,7 +319,8 @@ std::set<UnitId> BuildCleanData(Pipeline& pipeline, const sandbox::Baseline& bas
   return unstable;
 }
 
-std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer, bool skips_inlined) {
+std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer, bool skips_inlined,
+                                   std::set<std::string>& steady) {
   std::set<UnitId> unstable;
   const auto note = [&](const Trial& control) {
     std::set<UnitId> moved = control.fired;
@@ -313,11 +329,19 @@ std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer, bool 
       if (std::exchange(pipeline.nodes[id].clean.is_green, false)) unstable.insert(id);
     }
   };
-  Request control{.seed = 0.25};
+  std::set<UnitId> doubted;
+  for (const UnitId id : pipeline.With(Unit::Role::kTest)) {
+    if (!steady.contains(pipeline[id].clean.digest)) doubted.insert(id);
+  }
+  Request control{.scope = pipeline.Upstream(doubted), .seed = 0.25};
   for (UnitId id = 0; id < pipeline.nodes.size(); ++id) {
     if (!skips_inlined || !CanBeInlined(pipeline[id])) control.rebuild.insert(id);
   }
   note(replayer.Run(control));
+  steady.clear();
+  for (const Unit& unit : pipeline.nodes) {
+    if (unit.clean.is_green && !unit.limits.follows_chance) steady.insert(unit.clean.digest);
+  }
 
   std::erase_if(control.rebuild, [&](UnitId id) { return !pipeline[id].limits.is_volatile; });
   Damages moved =

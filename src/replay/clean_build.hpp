@@ -28,7 +28,9 @@ std::set<UnitId> BuildCleanData(Pipeline& pipeline, const sandbox::Baseline& bas
 
 /// The second null control, and more of them for what reads random numbers or the clock. Returns
 /// the tests whose status moved, which are no longer green. With `skips_inlined`, what
-/// FailingAsQueries has passed is not built again.
-std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer, bool skips_inlined);
+/// FailingAsQueries has passed is not built again. `steady` stands for the tests that chance cannot
+/// reach and that have passed it. Keep it with the build, so that they take it once.
+std::set<UnitId> RepeatNullControl(Pipeline& pipeline, Replayer& replayer, bool skips_inlined,
+                                   std::set<std::string>& steady);
 
 }  // namespace firedamp::replay

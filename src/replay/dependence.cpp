@@ -130,20 +130,24 @@ std::set<std::pair<ColumnId, ColumnId>> JoinsBetweenInputs(const Pipeline& pipel
 void DeriveKeys(Pipeline& pipeline, const warehouse::Dialect& dialect,
                 const std::string& project_digest) {
   for (Unit& unit : pipeline.nodes) {
+    const auto key_of = [&](UnitId id) { return pipeline[id].key; };
+    const bool is_replayed = unit.limits.needs_dbt.empty() || unit.limits.compile_queries;
     Json parts = {unit.key,
                   unit.id,
-                  unit.code.sql.Render([&](UnitId parent) { return pipeline[parent].key; }),
+                  unit.code.sql.Render(key_of),
                   unit.code.is_view,
                   unit.is_exposed,
                   unit.clean.is_green,
-                  unit.limits.needs_dbt.empty() ? "" : project_digest,
+                  is_replayed ? "" : project_digest,
                   unit.limits.reads_clock ? UtcNow().substr(0, 10) : ""};
     for (const UnitId parent : unit.parents) parts.push_back(pipeline[parent].key);
+    for (const CompileQuery& query :
+         unit.limits.compile_queries.value_or(std::vector<CompileQuery>()))
+      parts.push_back(query.sql.Render(key_of));
     for (const Constraint& rule : unit.code.constraints) parts.push_back(rule.after_table);
     if (const std::optional<LaterRun>& run = unit.code.later_run) {
       parts.push_back(
-          {run->sql.Render([&](UnitId id) { return pipeline[id].key; }), run->strategy,
-           run->replayed_as, unit.node->config,
+          {run->sql.Render(key_of), run->strategy, run->replayed_as, unit.node->config,
            run->replayed_as == LaterRun::Strategy::kOther ? project_digest : "",
            run->replayed_as == LaterRun::Strategy::kMicrobatch ? UtcNow().substr(0, 13) : ""});
     }

@@ -140,6 +140,24 @@ void MarkWhatHooksTouch(const dbt::Node& owner, const dbt::JinjaCalls& calls, Pi
   }
 }
 
+// As adapter.get_columns_in_relation does, under dbt_utils.star and its kin.
+bool AsksOnlyForColumns(const CompileQuery& query) {
+  const std::vector<std::string>& texts = query.sql.texts;
+  return std::all_of(texts.begin(), texts.end() - 1, [](const std::string& before_hole) {
+    return Lower(Trim(before_hole)).ends_with("describe");
+  });
+}
+
+// Data decides a relation's columns only through a PIVOT, or through what dbt must rebuild.
+void ForgetQueriesOfFixedColumns(Unit& unit, const std::set<UnitId>& with_varying_columns) {
+  if (!unit.limits.compile_queries) return;
+  std::erase_if(*unit.limits.compile_queries, [&](const CompileQuery& query) {
+    return AsksOnlyForColumns(query) && std::ranges::none_of(query.sql.holes, [&](UnitId id) {
+             return with_varying_columns.contains(id);
+           });
+  });
+}
+
 }  // namespace
 
 bool HasEffects(const std::string& hook) {
@@ -195,7 +213,10 @@ void MarkLimitsOfReplay(Host& host, const dbt::Manifest& manifest, Pipeline& pip
     if (unit.code.later_run) LimitLaterRun(pipeline, unit, code, querying.contains(unit.id));
   }
   for (const dbt::Node* node : manifest.InOrder()) MarkWhatHooksTouch(*node, calls, pipeline);
-  for (Unit& unit : pipeline.nodes) {
+  std::set<UnitId> with_varying_columns;
+  for (UnitId id = 0; id < pipeline.nodes.size(); ++id) {
+    Unit& unit = pipeline.nodes[id];
+    ForgetQueriesOfFixedColumns(unit, with_varying_columns);
     const bool queries = unit.limits.compile_queries ? !unit.limits.compile_queries->empty()
                                                      : querying.contains(unit.id);
     if (queries && unit.limits.needs_dbt.empty()) {
@@ -203,6 +224,11 @@ void MarkLimitsOfReplay(Host& host, const dbt::Manifest& manifest, Pipeline& pip
     } else {
       unit.limits.compile_queries.reset();
     }
+    if (!unit.limits.needs_dbt.empty() ||
+        sql::HasWord(unit.code.tokens, {"pivot", "pivot_wider"}) ||
+        std::ranges::any_of(unit.parents,
+                            [&](UnitId parent) { return with_varying_columns.contains(parent); }))
+      with_varying_columns.insert(id);
     if (!unit.IsModel() || !IsMicrobatch(*unit.node)) continue;
     unit.limits.compile_queries.reset();
     if (unit.limits.needs_dbt.empty()) unit.limits.needs_dbt = kIsMicrobatch;

@@ -18,6 +18,12 @@ void SqlTemplate::Wrap(const std::string& before, const std::string& after) {
   texts.back() += after;
 }
 
+bool Limits::MayReadUnseen(UnitId parent) const {
+  if (!compile_queries) return !needs_dbt.empty();
+  return std::ranges::any_of(
+      *compile_queries, [&](const CompileQuery& query) { return Has(query.sql.holes, parent); });
+}
+
 std::optional<std::size_t> Unit::ColumnAt(std::string_view column) const {
   std::optional<std::size_t> in_any_case;
   for (std::size_t at = 0; at < clean.columns.size(); ++at) {
@@ -49,8 +55,8 @@ Damage Pipeline::Flow(UnitId unit, const Damages& damages) const {
     const auto upstream = damages.find(edge.parent);
     if (upstream == damages.end()) continue;
     if (!upstream->second.rows && upstream->second.columns.empty()) continue;
-    // What only dbt can rebuild may read more than its SQL shows.
-    if (upstream->second.rows || !nodes[unit].limits.needs_dbt.empty()) return {.rows = true};
+    if (upstream->second.rows || nodes[unit].limits.MayReadUnseen(edge.parent))
+      return {.rows = true};
     for (const std::size_t column : upstream->second.columns) {
       if (edge.shaping.contains(column)) return {.rows = true};
       result.may_fail |= edge.computed_on.contains(column);

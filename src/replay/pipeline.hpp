@@ -69,6 +69,9 @@ struct Limits {
   bool follows_chance = false;  ///< What a volatile unit does can reach it.
   /// If chance leaves a model the same rows, the columns that it can reach.
   std::optional<std::set<std::size_t>> chance_columns;
+
+  /// Whether it may read more of this parent than its SQL shows.
+  bool MayReadUnseen(UnitId parent) const;
 };
 
 /// From SliceInputs, under --sample-rows.
@@ -84,10 +87,11 @@ struct CleanBuild {
   std::string relation;  ///< It holds the rows. Empty if they are unreadable.
   std::string numbered;  ///< An input's rows with kRowNumber.
   warehouse::Columns columns;
-  std::int64_t rows = 0;   ///< Not counted for views.
-  double seconds = 0;      ///< What it took to build or run.
-  bool is_stored = false;  ///< A view whose rows are kept, or each reader would repeat its work.
-  bool is_green = false;   ///< A test that passes steadily. Only these are replayed.
+  std::int64_t rows = 0;        ///< Not counted for views.
+  double seconds = 0;           ///< What it took to build or run.
+  bool is_costly_view = false;  ///< A trial stores it, or each reader would repeat its work.
+  std::string digest;           ///< Of its code, and of all code and data upstream.
+  bool is_green = false;        ///< A test that passes steadily. Only these are replayed.
 };
 
 /// What an incremental model or a snapshot does once its table exists.

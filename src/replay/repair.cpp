@@ -68,13 +68,15 @@ bool CleanValues::AreIn(const std::string& relation, const Unit& unit,
                         warehouse::Connection& connection) {
   std::vector<std::string> key = QuotedNames(columns);
   key.push_back(unit.id);
-  std::vector<warehouse::Question> questions = {
-      SummaryQuestion(engine.dialect(), relation, columns)};
-  if (!summaries_.contains(key))
-    questions.push_back(SummaryQuestion(engine.dialect(), unit.clean.relation, columns));
+  const bool is_rebuilt = relation != unit.clean.relation;
+  const bool is_new = !summaries_.contains(key);
+  std::vector<warehouse::Question> questions;
+  if (is_rebuilt) questions.push_back(SummaryQuestion(engine.dialect(), relation, columns));
+  if (is_new) questions.push_back(SummaryQuestion(engine.dialect(), unit.clean.relation, columns));
   const std::vector<warehouse::Answer> answers = connection.AskAll(questions);
-  if (answers.size() > 1) summaries_.emplace(key, SummaryIn(answers[1].Get()));
+  if (is_new) summaries_.emplace(key, SummaryIn(answers.back().Get()));
   if (summaries_.at(key).rows == 0) empty_.insert(unit.id);
+  if (!is_rebuilt) return true;
   if (!SummaryIn(answers[0].Get()).Matches(summaries_.at(key))) return false;
   warehouse::Columns unsummarised = columns;
   std::erase_if(unsummarised, [](const warehouse::Column& column) {

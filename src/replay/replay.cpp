@@ -58,7 +58,6 @@ Replay::Replay(Host& host, Progress& progress, const dbt::Project& project,
     Load();
     AgreesWithDbt(progress);
   }
-  SaveNotes(copy(), baseline());
   CheckLaterRuns(pipeline_, baseline().manifest, project.settings, engine_, shared_->scratch());
   TraceColumns(pipeline_, engine_.dialect(), copy().parser());
   if (const warehouse::Server* server = AsServer(engine_)) {
@@ -69,14 +68,22 @@ Replay::Replay(Host& host, Progress& progress, const dbt::Project& project,
     for (const UnitId id : FailingAsQueries({pipeline_, engine_, *batcher_, 0}))
       pipeline_.nodes[id].limits.needs_tables = true;
   }
-  unstable_.merge(RepeatNullControl(pipeline_, replayer(0), batcher_ != nullptr));
+  std::set<std::string> steady = Noted("steady");
+  unstable_.merge(RepeatNullControl(pipeline_, replayer(0), batcher_ != nullptr, steady));
+  sandbox_.baseline().notes["steady"] = steady;
+  SaveNotes(copy(), baseline());
   if (options_.local && batcher_) {
     progress.Stage("Copying the rows into DuckDB", 0);
     local_ = std::make_unique<LocalReplay>(host, pipeline_, engine_, shared_->connection(),
                                            options_.timeout_seconds);
   }
-  DeriveKeys(pipeline_, engine_.dialect(),
-             sandbox_.CodeDigest() + Dump(sandbox_.baseline().notes["data"]));
+  const auto needs_dbt = [](const Unit& unit) {
+    return !unit.limits.needs_dbt.empty() ||
+           (unit.code.later_run && unit.code.later_run->replayed_as == LaterRun::Strategy::kOther);
+  };
+  if (std::ranges::any_of(pipeline_.nodes, needs_dbt))
+    project_digest_ = Digest(sandbox_.CodeDigest() + Dump(sandbox_.baseline().notes["data"]));
+  DeriveKeys(pipeline_, engine_.dialect(), project_digest_);
 }
 
 Pipeline Replay::DiscoverVersion(const sandbox::Baseline& version, const sandbox::ProjectCopy& copy,
@@ -168,10 +175,9 @@ bool Replay::Load() {
 // False if replay and a kept build disagree where they did not before: the build may be stale.
 bool Replay::AgreesWithDbt(Progress& progress) {
   progress.Stage("Replaying that build", pipeline_.nodes.size());
-  Json& noted = sandbox_.baseline().notes["agreed"];
-  auto agreed = noted.is_array() ? noted.get<std::set<std::string>>() : std::set<std::string>();
+  std::set<std::string> agreed = Noted("agreed");
   unstable_ = BuildCleanData(pipeline_, baseline(), engine_, *shared_, progress, agreed);
-  noted = agreed;
+  sandbox_.baseline().notes["agreed"] = agreed;
   std::set<std::string> disputed;
   for (UnitId id = 0; id < pipeline_.nodes.size(); ++id) {
     if (unstable_.contains(id) || pipeline_[id].limits.needs_dbt.starts_with(kReplayDiffers))
@@ -185,6 +191,11 @@ bool Replay::AgreesWithDbt(Progress& progress) {
       (!disputed.empty() || std::ranges::any_of(pipeline_.nodes, is_unchecked)))
     return false;
   return IsAsNoted("disputed", disputed);
+}
+
+std::set<std::string> Replay::Noted(const char* key) const {
+  const std::vector<std::string> noted = Strings(Member(baseline().notes, key));
+  return {noted.begin(), noted.end()};
 }
 
 bool Replay::IsAsNoted(const char* key, const Json& value) {

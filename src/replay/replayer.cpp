@@ -15,8 +15,6 @@ using warehouse::SqlError;
 
 namespace {
 
-constexpr std::int64_t kRowsNotWorthCopying = 20'000;
-
 struct TooManyRows : SqlError {
   TooManyRows() : SqlError(Kind::kCancelled, "It has too many rows.") {}
 };
@@ -250,7 +248,7 @@ void Replayer::Rebuild(UnitId id, const Damage& possible, State& state) {
     state.damages[id] = possible;
     const bool is_much_read = request.prune && IsMuchRead(id, state);
     const std::optional<std::string> stored =
-        is_much_read && unit.clean.is_stored ? Store(id, request.seed) : std::nullopt;
+        is_much_read && unit.clean.is_costly_view ? Store(id, request.seed) : std::nullopt;
     rebuilt_[id] = stored ? *stored : Build(id, request.seed, MostRows(unit, possible, state));
     // A view's fingerprint would cost its whole query.
     const bool narrow = is_much_read && !state.IsControl() && (stored || !unit.code.is_view);
@@ -279,7 +277,9 @@ bool Replayer::CompilesAsOnCleanData(const Unit& unit) {
   Refusal([&] {
     is_same = unit.limits.compile_queries &&
               std::ranges::all_of(*unit.limits.compile_queries, [&](const CompileQuery& query) {
-                return connection().Query(Prepare(unit, query.sql, 0)) == query.clean_answer;
+                const auto is_rebuilt = [&](UnitId id) { return rebuilt_.contains(id); };
+                return std::ranges::none_of(query.sql.holes, is_rebuilt) ||
+                       connection().Query(Prepare(unit, query.sql, 0)) == query.clean_answer;
               });
   });
   return is_same;

@@ -11,6 +11,8 @@
 
 namespace firedamp::replay {
 
+inline constexpr std::int64_t kRowsNotWorthCopying = 20'000;
+
 /// How many rows a model may have in a trial, given its `usual` number.
 std::int64_t RowsAllowed(double usual);
 

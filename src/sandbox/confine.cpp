@@ -14,9 +14,9 @@ namespace {
 bool IsPlain(const ProjectFiles& files) {
   const std::string text = Lower(files.own_text);
   const std::vector<std::string> words = dbt::WordsOf(text);
-  for (const char* word :
-       {"sources", "snapshot", "incremental", "external", "hook", "pre_hook", "post_hook",
-        "run_query", "statement", "execute", "def", "sql_header", "set_sql_header", "strategy"}) {
+  for (const char* word : {"sources", "snapshot", "incremental", "external", "hook", "pre_hook",
+                           "post_hook", "run_query", "statement", "execute", "def", "sql_header",
+                           "set_sql_header", "strategy", "pivot", "pivot_wider"}) {
     if (Has(words, word)) return false;
   }
   return !files.has_packages && !Contains(text, "on-run-");

@@ -19,11 +19,19 @@ std::string SelectorOf(const dbt::Node& node) {
   return Join(Strings(Member(node.rest, "fqn")), ".");
 }
 
+// Whether data can decide what some node compiles to. A PIVOT lets it decide a table's columns.
 bool QueriesWhileCompiling(Host& host, const dbt::Manifest& manifest) {
   const dbt::JinjaCalls calls(host, manifest);
-  return std::ranges::any_of(manifest.InOrder(), [&](const dbt::Node* node) {
-    return (node->HoldsData() || node->kind == dbt::Kind::kTest) && calls.RunsQueries(*node);
-  });
+  bool pivots = false;
+  bool asks_for_columns = false;
+  for (const dbt::Node* node : manifest.InOrder()) {
+    if (!node->HoldsData() && node->kind != dbt::Kind::kTest) continue;
+    if (calls.RunsQueries(*node)) return true;
+    const std::vector<std::string> words = dbt::WordsOf(calls.CodeOf(*node));
+    pivots |= Has(words, "pivot") || Has(words, "pivot_wider");
+    asks_for_columns |= Has(words, "get_columns_in_relation");
+  }
+  return pivots && asks_for_columns;
 }
 
 // Runs dbt, and gathers in a record what each run adds to the manifest and the results.

@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import pytest
-from harness import FIREDAMP, file_digests, firedamp, write_project
+from harness import FIREDAMP, file_digests, firedamp, write_files, write_project
 
 PROJECT = {
     "seeds/orders.csv": "id,amount\n1,10\n2,20\n3,30\n",
@@ -49,8 +49,8 @@ def test_a_stopped_hunt_leaves_the_project_as_it_was(project, stop, code):
 
 
 def test_after_an_edit_the_incremental_hunt_equals_a_whole_one(project, tmp_path):
-    clean = firedamp("hunt", project)
-    assert (clean.code, "Which tests cannot fail? None of" in clean.out) == (0, True)
+    clean = firedamp("hunt", project, "--verbose")
+    assert (clean.code, "That does not make the data safe" in clean.out) == (0, True)
 
     (project / "models/paid.sql").write_text(
         "select id, coalesce(amount, 0) as amount from {{ ref('orders') }}"
@@ -68,6 +68,35 @@ def test_after_an_edit_the_incremental_hunt_equals_a_whole_one(project, tmp_path
         1,
         "changed",
         ["orders"],
+    )
+
+
+def test_what_a_corruption_did_elsewhere_outlasts_an_edit(tmp_path):
+    def verdict_after(edits):
+        write_files(project, edits)
+        report = firedamp("hunt", project, "--json")
+        assert findings(report) == findings(firedamp("hunt", project, "--no-prune", "--json"))
+        (blank,) = (
+            each
+            for each in report.json["corruptions"]
+            if each["id"] == "blank_required:orders.amount"
+        )
+        return blank["verdict"], [id.split(".")[2] for id in blank["caught_by"]]
+
+    def owed(amount):
+        return {"models/owed.sql": f"select id, {amount} as amount from {{{{ ref('paid') }}}}"}
+
+    project = write_project(tmp_path, PROJECT | owed("amount"))
+    assert verdict_after({}) == ("KILLED", ["amount_present"])
+    test = {"tests/owed_present.sql": "select * from {{ ref('owed') }} where amount is null"}
+    assert verdict_after(test) == ("KILLED", ["amount_present", "owed_present"])
+    assert verdict_after(owed("coalesce(amount, 0)")) == ("KILLED", ["amount_present"])
+    loosened = {"tests/amount_present.sql": "select * from {{ ref('paid') }} where amount < 0"}
+    assert verdict_after(loosened) == ("SURVIVED", [])
+    assert verdict_after(owed("coalesce(amount, error('blank'))")) == ("BROKE-THE-RUN", [])
+    assert verdict_after({"models/other.sql": "select amount from {{ ref('paid') }}"}) == (
+        "BROKE-THE-RUN",
+        [],
     )
 
 

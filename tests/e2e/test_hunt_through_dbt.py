@@ -1,7 +1,7 @@
 """What replay cannot reproduce goes through real dbt, and nothing else does."""
 
 import pytest
-from harness import firedamp, write_project
+from harness import by_name, firedamp, write_files, write_project
 
 PROJECT = {
     "seeds/events.csv": "kind,day\na,2024-01-01\nb,2024-01-02\nc,2024-01-02\nd,2024-01-03\n",
@@ -67,3 +67,52 @@ def test_a_model_that_queries_data_is_replayed_while_the_answer_stays(tmp_path):
     replayed = {each["id"] for each in result.json["corruptions"]}
     assert "future_date:events.day" in replayed
     assert "blank_required:events.kind" not in replayed
+
+
+def every_column_of(model):
+    return f"""
+        select {{% for column in adapter.get_columns_in_relation(ref('{model}')) -%}}
+            {{{{ column.quoted }}}}, {{% endfor %}} 1 as one
+        from {{{{ ref('{model}') }}}}
+        """
+
+
+def test_asking_for_columns_hides_neither_a_filter_nor_a_dead_test(tmp_path):
+    files = {name: PROJECT[name] for name in ("seeds/events.csv", "models/listed.sql")} | {
+        "seeds/orders.csv": "id,is_test\n1,true\n2,true\n3,true\n4,false\n",
+        "models/staged.sql": every_column_of("orders") + " where id is not null and not is_test",
+        "tests/has_id.sql": "select * from {{ ref('staged') }} where id is null",
+        "tests/one_each.sql": "select id from {{ ref('staged') }} group by id having count(*) > 1",
+    }
+    project = write_project(tmp_path, files)
+    report = firedamp("hunt", project, "-s", "+staged", "--dbt-minutes", 0, "--json").json
+    assert by_name(report)["has_id"]["status"] == "dead"
+    verdicts = {each["id"]: each["verdict"] for each in report["corruptions"]}
+    assert verdicts["duplicate_key:orders"] == "KILLED"
+
+
+def test_the_columns_of_a_pivot_are_asked_for_again(tmp_path):
+    files = {
+        "seeds/events.csv": PROJECT["seeds/events.csv"],
+        "models/wide.sql": """
+            {{ config(materialized='table') }}
+            pivot {{ ref('events') }} on kind using count(*) group by day
+            """,
+        "models/copied.sql": "{{ config(materialized='table') }}" + every_column_of("wide"),
+        "tests/has_day.sql": "select * from {{ ref('copied') }} where day is null",
+    }
+    result = firedamp(
+        "hunt", write_project(tmp_path, files), "--only", "drop_rows:events", "--json"
+    )
+    (corruption,) = result.json["corruptions"]
+    assert (corruption["through_dbt"], corruption["verdict"]) == (True, "SURVIVED")
+
+
+def test_an_edit_elsewhere_keeps_what_was_replayed_past_a_query(tmp_path):
+    files = {name: PROJECT[name] for name in ("seeds/events.csv", "models/listed.sql")}
+    files["tests/has_kind.sql"] = "select * from {{ ref('listed') }} where kind is null"
+    project = write_project(tmp_path, files)
+    first = firedamp("hunt", project, "--dbt-minutes", 0, "--json").json
+    write_files(project, {"models/elsewhere.sql": "select 1 as one"})
+    again = firedamp("hunt", project, "--dbt-minutes", 0, "--json").json
+    assert again["timings"]["corruptions_reused"] == len(first["corruptions"]) > 0
