@@ -3,6 +3,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "replay/later_run.hpp"
+#include "replay/limits.hpp"
 #include "replay/materialization.hpp"
 #include "sql/references.hpp"
 #include "warehouse/server.hpp"
@@ -205,12 +206,14 @@ class Discovery {
       const auto& queries = compiled->second.compile_queries;
       run->are_queries_known = queries.has_value();
       for (const std::string& query : queries.value_or(std::vector<std::string>())) {
-        const std::vector<UnitId> read = LaterTemplate(node, query, *run).holes;
-        const char* why = "it queries data while it is compiled";
-        if (std::ranges::count(read, kThis) < std::ssize(read)) run->GiveUp(why);
-        if (read.empty() || run->strategy == LaterRun::Strategy::kOther) continue;
+        const SqlTemplate asked = LaterTemplate(node, query, *run);
+        run->asks_for_columns |= asked.OnlyDescribes();
+        if (asked.holes.empty() || asked.OnlyDescribes()) continue;
+        if (std::ranges::count(asked.holes, kThis) < std::ssize(asked.holes))
+          run->GiveUp(kQueriesData);
+        if (run->strategy == LaterRun::Strategy::kOther) continue;
         run->strategy = LaterRun::Strategy::kOther;
-        run->unknown_because = why;
+        run->unknown_because = kQueriesData;
       }
       run->sql = LaterTemplate(node, compiled->second.sql, *run);
     }

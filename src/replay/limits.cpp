@@ -76,7 +76,7 @@ std::string HiddenParent(const Pipeline& pipeline, const Unit& unit, const SqlTe
     for (const sql::Token& token : tokens) {
       if (token.kind != sql::Token::Kind::kWord &&
           Mentions(WordSetOf(token.text), pipeline[parent])) {
-        return fmt::format("it reads {} in a way that replay cannot redirect",
+        return fmt::format("it names {} in a string, which replay cannot point at changed data",
                            pipeline[parent].name);
       }
     }
@@ -118,7 +118,7 @@ void LimitLaterRun(const Pipeline& pipeline, Unit& unit, const WordSet& code, bo
   if (const std::string why = HiddenParent(pipeline, unit, run.sql, run.tokens); !why.empty())
     run.GiveUp(why);
   unit.limits.reads_clock |= sql::HasWord(run.tokens, {"current_timestamp", "localtimestamp"});
-  if (may_query && !run.are_queries_known) run.GiveUp("it queries data while it is compiled");
+  if (may_query && !run.are_queries_known) run.GiveUp(kQueriesData);
   if (IsMicrobatch(*unit.node) && SharesAny(code, {"event_time_start", "event_time_end", "render"}))
     run.GiveUp("its Jinja treats each batch in its own way");
 }
@@ -140,21 +140,15 @@ void MarkWhatHooksTouch(const dbt::Node& owner, const dbt::JinjaCalls& calls, Pi
   }
 }
 
-// As adapter.get_columns_in_relation does, under dbt_utils.star and its kin.
-bool AsksOnlyForColumns(const CompileQuery& query) {
-  const std::vector<std::string>& texts = query.sql.texts;
-  return std::all_of(texts.begin(), texts.end() - 1, [](const std::string& before_hole) {
-    return Lower(Trim(before_hole)).ends_with("describe");
-  });
-}
-
 // Data decides a relation's columns only through a PIVOT, or through what dbt must rebuild.
-void ForgetQueriesOfFixedColumns(Unit& unit, const std::set<UnitId>& with_varying_columns) {
+void JudgeQueriesForColumns(Unit& unit, const std::set<UnitId>& with_varying_columns) {
+  const auto varies = [&](UnitId id) { return with_varying_columns.contains(id); };
+  std::optional<LaterRun>& run = unit.code.later_run;
+  if (run && run->asks_for_columns && std::ranges::any_of(unit.parents, varies))
+    run->GiveUp(kQueriesData);
   if (!unit.limits.compile_queries) return;
   std::erase_if(*unit.limits.compile_queries, [&](const CompileQuery& query) {
-    return AsksOnlyForColumns(query) && std::ranges::none_of(query.sql.holes, [&](UnitId id) {
-             return with_varying_columns.contains(id);
-           });
+    return query.sql.OnlyDescribes() && std::ranges::none_of(query.sql.holes, varies);
   });
 }
 
@@ -216,11 +210,11 @@ void MarkLimitsOfReplay(Host& host, const dbt::Manifest& manifest, Pipeline& pip
   std::set<UnitId> with_varying_columns;
   for (UnitId id = 0; id < pipeline.nodes.size(); ++id) {
     Unit& unit = pipeline.nodes[id];
-    ForgetQueriesOfFixedColumns(unit, with_varying_columns);
+    JudgeQueriesForColumns(unit, with_varying_columns);
     const bool queries = unit.limits.compile_queries ? !unit.limits.compile_queries->empty()
                                                      : querying.contains(unit.id);
     if (queries && unit.limits.needs_dbt.empty()) {
-      unit.limits.needs_dbt = "it queries data while it is compiled";
+      unit.limits.needs_dbt = kQueriesData;
     } else {
       unit.limits.compile_queries.reset();
     }

@@ -7,6 +7,7 @@ namespace firedamp::replay {
 
 /// The `needs_dbt` of a model whose first run, a batch at a time, is all that replay cannot take.
 inline constexpr const char* kIsMicrobatch = "it is a microbatch model";
+inline constexpr const char* kQueriesData = "it queries data while it is compiled";
 inline constexpr const char* kHasForeignKey = "its contract has a foreign key";
 
 /// Marks, from their code, the units that only dbt can rebuild, and those that read the clock or

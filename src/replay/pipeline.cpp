@@ -18,6 +18,13 @@ void SqlTemplate::Wrap(const std::string& before, const std::string& after) {
   texts.back() += after;
 }
 
+bool SqlTemplate::OnlyDescribes() const {
+  return !holes.empty() &&
+         std::all_of(texts.begin(), texts.end() - 1, [](const std::string& before_hole) {
+           return Lower(Trim(before_hole)).ends_with("describe");
+         });
+}
+
 bool Limits::MayReadUnseen(UnitId parent) const {
   if (!compile_queries) return !needs_dbt.empty();
   return std::ranges::any_of(

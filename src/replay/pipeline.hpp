@@ -31,6 +31,8 @@ struct SqlTemplate {
 
   std::string Render(const std::function<std::string(UnitId)>& relation_of) const;
   void Wrap(const std::string& before, const std::string& after);
+  /// Whether it asks only for the columns of what it reads, as get_columns_in_relation does.
+  bool OnlyDescribes() const;
 };
 
 /// A rule of a model's contract or index: the build fails if this selects a row from the built
@@ -127,6 +129,7 @@ struct LaterRun {
   Strategy replayed_as = Strategy::kOther;
   sql::Tokens tokens;              ///< Those of `sql`, but for the holes.
   bool are_queries_known = false;  ///< Whether dbt was watched as it compiled this.
+  bool asks_for_columns = false;   ///< Its Jinja then described some relation.
   lineage::QueryLineage lineage;   ///< Of `sql`, if there is any. From TraceColumns.
 
   void GiveUp(const std::string& why) {

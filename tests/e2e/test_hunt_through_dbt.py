@@ -81,12 +81,17 @@ def test_asking_for_columns_hides_neither_a_filter_nor_a_dead_test(tmp_path):
     files = {name: PROJECT[name] for name in ("seeds/events.csv", "models/listed.sql")} | {
         "seeds/orders.csv": "id,is_test\n1,true\n2,true\n3,true\n4,false\n",
         "models/staged.sql": every_column_of("orders") + " where id is not null and not is_test",
+        "models/merged.sql": "{{ config(materialized='incremental', unique_key='id') }}"
+        + every_column_of("orders")
+        + " where id is not null",
+        "tests/still_has_id.sql": "select * from {{ ref('merged') }} where id is null",
         "tests/has_id.sql": "select * from {{ ref('staged') }} where id is null",
         "tests/one_each.sql": "select id from {{ ref('staged') }} group by id having count(*) > 1",
     }
     project = write_project(tmp_path, files)
-    report = firedamp("hunt", project, "-s", "+staged", "--dbt-minutes", 0, "--json").json
+    report = firedamp("hunt", project, "-s", "+staged", "merged", "--dbt-minutes", 0, "--json").json
     assert by_name(report)["has_id"]["status"] == "dead"
+    assert by_name(report)["still_has_id"]["status"] == "dead"
     verdicts = {each["id"]: each["verdict"] for each in report["corruptions"]}
     assert verdicts["duplicate_key:orders"] == "KILLED"
 

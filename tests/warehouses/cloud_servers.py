@@ -118,7 +118,13 @@ class Snowflake(CloudServer):
     lacking_specimens = CloudServer.lacking_specimens | {("vacant", "nested.length")}
 
     def start(self):
-        self.spawn([self.prefix / "bin" / "fakesnow", "-s", "-p", self.port], signal.SIGKILL)
+        # Unlike Snowflake, the emulator would create the schema that a login names.
+        program = (
+            "import uvicorn; from fakesnow.server import app, shared_fs;"
+            "shared_fs.create_schema_on_connect = False;"
+            f"uvicorn.run(app, host='{LOOPBACK}', port={self.port})"
+        )
+        self.spawn([self.prefix / "bin" / "python", "-c", program], signal.SIGKILL)
         self.await_port()
 
     def login(self):
