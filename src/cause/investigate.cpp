@@ -4,6 +4,7 @@
 
 #include "cause/grouping.hpp"
 #include "cause/segments.hpp"
+#include "core/interrupt.hpp"
 
 namespace firedamp::cause {
 namespace {
@@ -105,7 +106,9 @@ Findings Investigate(const Graph& graph, const Observations& observations,
                     source, profile::Rearranged(*source.reference, source.current.layout))
                     .empty();
       });
-  observations.ForEach(graph, [&](const Node& node) {
+  for (const Node& node : graph.nodes) {
+    if (!observations.contains(node.id)) continue;
+    ThrowIfInterrupted();
     std::set<std::string> seen;
     std::vector<const drift::Assessment*> parents;
     CollectWatched(graph, findings.assessments, node, seen, parents);
@@ -124,7 +127,7 @@ Findings Investigate(const Graph& graph, const Observations& observations,
     NoteBlindSpots(node, assessment);
     if (assessment.signals.empty()) observations.Release(node.id);
     findings.assessments[node.id] = std::move(assessment);
-  });
+  }
   lineage::ColumnSet blamed;
   for (const OpenIncident& open : ledger.cases) {
     for (const std::string& column : open.headline.columns) {

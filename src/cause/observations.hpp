@@ -47,10 +47,6 @@ class Observations {
   }
   void Release(const std::string& id) const { read_so_far_.erase(id); }
 
-  /// Visits the observed nodes in the graph's order. The next is read meanwhile, on another thread,
-  /// so `visit` may ask for no node but its own.
-  void ForEach(const Graph& graph, const std::function<void(const Node&)>& visit) const;
-
  private:
   ById given_;
   Reader read_;
