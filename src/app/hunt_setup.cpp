@@ -76,7 +76,7 @@ replay::Options ForSandbox(Session& session, const SandboxOptions& options,
 HuntSetup::HuntSetup(Session& session, const SandboxOptions& options, faults::Catalogue catalogue)
     : replay(session.host(), session.progress(), session.project(), session.profile(),
              ForSandbox(session, options, catalogue)),
-      cache(session.state_dir() / "hunt-results.log", options.fresh, replay.project_digest()) {
+      cache(session.state_dir() / "hunt-results.log", options.fresh) {
   const config::Config config = config::Load(session.host(), session.project().root);
   std::map<std::string, std::vector<std::string>> columns;
   for (const auto& [id, unit] : replay.pipeline().positions) {

@@ -155,8 +155,7 @@ class CorruptionRun {
                                      unstable_.end());
       if (options_.prune) earlier_.Keep(job.key_of_change, experiment);
       // A busy machine can cause a time-out, so none is kept.
-      if (!experiment.trial.ran_out_of_time)
-        cache_.Keep(job.key, ToJson(*job.outcome), through_dbt);
+      if (!experiment.trial.ran_out_of_time) cache_.Keep(job.key, ToJson(*job.outcome));
     } catch (const warehouse::SqlError& error) {
       ThrowIfInterrupted();
       replay_.connection(worker).Execute("select 1");  // If it is gone, the hunt ends.

@@ -147,11 +147,11 @@ Decision Decider::FindWitness(int worker, replay::UnitId test, std::set<std::str
   const solve::Proposing proposing =
       has_solver ? solve::ProposeRows(replay_.copy().host(), catalog_, data, test, fires)
                  : solve::Proposing();
-  if (runner.is_unstable) return {{Status::kUnstable}, true, runner.needed_dbt};
+  if (runner.is_unstable) return {{Status::kUnstable}, true};
   if (found)
     return {Alive(pipeline, *found, writer.Write(*found, StoryOf(pipeline, *found), true),
                   runner.trials),
-            true, runner.needed_dbt};
+            true};
 
   const SearchResult search = Search(attempts_, worker, test);
   const int attempts = runner.trials + search.attempts;
@@ -170,9 +170,8 @@ Decision Decider::FindWitness(int worker, replay::UnitId test, std::set<std::str
   if (ran_out_of_time) why += ". An attempt ran out of time: hunt again, with a higher --timeout";
   if (!has_solver) why += ". The solver is not installed: run `pip install z3-solver`";
   return {{.status = Status::kUndecided, .why = std::move(why), .attempts = attempts},
-          has_solver && (may_use_dbt_ || !runner.needed_dbt) && !ran_out_of_time &&
-              !proposing.was_interrupted,
-          runner.needed_dbt};
+          has_solver && !ran_out_of_time && !proposing.was_interrupted,
+          runner.needed_dbt && !may_use_dbt_};
 }
 
 }  // namespace firedamp::hunt

@@ -9,8 +9,8 @@ namespace firedamp::hunt {
 
 struct Decision {
   Finding finding;
-  bool may_be_kept;         ///< False if more time, dbt or a solver might give another.
-  bool needed_dbt = false;  ///< Replay could not finish some trial.
+  bool may_be_kept;         ///< False if more time or a solver might give another.
+  bool lacked_dbt = false;  ///< Leave to use dbt might give another.
 };
 
 /// Decides the green tests that the catalogue did not fire: by a proof, by rows from the solver,

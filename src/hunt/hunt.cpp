@@ -53,9 +53,10 @@ bool JudgeSurvivors(replay::Replay& replay, ResultCache& cache, Progress& progre
     for (const std::string& column : MaskedColumns(options.config, pipeline, input))
       masks += pipeline[input].id + " " + column + "\n";
   }
-  const auto key_of = [&](const TestResult& test) {
-    return Digest(fmt::format("decision 1 {} {} {}", faults::kCatalogueVersion,
-                              pipeline[test.id].key, masks));
+  const bool may_use_dbt = options.dbt_minutes > 0 && hunt.measured.not_measured.empty();
+  const auto key_of = [&](const TestResult& test, bool lacked_dbt) {
+    return Digest(fmt::format("decision 1 {} {} {}{}", faults::kCatalogueVersion,
+                              pipeline[test.id].key, masks, lacked_dbt ? "without dbt" : ""));
   };
   const bool is_classic = options.catalogue == faults::Catalogue::kClassic;
   const bool all_corrupted = hunt.measured.corruptions.size() == hunt.measured.whole_plan;
@@ -66,7 +67,8 @@ bool JudgeSurvivors(replay::Replay& replay, ResultCache& cache, Progress& progre
     if (!test.is_green || fired.contains(test.id)) continue;
     const bool unaffected =
         options.changed && !options.changed->contains(pipeline.positions.at(test.id));
-    const std::optional<Json> known = is_classic ? std::nullopt : cache.Find(key_of(test));
+    std::optional<Json> known = is_classic ? std::nullopt : cache.Find(key_of(test, false));
+    if (!known && !is_classic && !may_use_dbt) known = cache.Find(key_of(test, true));
     if (test.inputs.empty() && is_classic) {
       test.finding.why = "no raw input feeds it, so there is nothing to corrupt";
     } else if (known) {
@@ -82,7 +84,6 @@ bool JudgeSurvivors(replay::Replay& replay, ResultCache& cache, Progress& progre
     }
   }
   if (!unfired.empty()) progress.Stage("Deciding the tests that nothing fired", unfired.size());
-  const bool may_use_dbt = options.dbt_minutes > 0 && hunt.measured.not_measured.empty();
   std::vector<UnitId> ids;
   for (const TestResult* test : unfired) ids.push_back(pipeline.positions.at(test->id));
   std::optional<Decider> decider;
@@ -95,7 +96,7 @@ bool JudgeSurvivors(replay::Replay& replay, ResultCache& cache, Progress& progre
     const Decision decision = decider->Decide(worker, ids[at]);
     unfired[at]->finding = decision.finding;
     if (decision.may_be_kept)
-      cache.Keep(key_of(*unfired[at]), ToJson(decision.finding), decision.needed_dbt);
+      cache.Keep(key_of(*unfired[at], decision.lacked_dbt), ToJson(decision.finding));
     progress.Step();
   };
   replay.ForEach(unfired.size(), decide, kMostTestsDecidedAtOnce);

@@ -18,8 +18,7 @@ std::string LineOf(const std::string& key, const Json& value) {
 
 }  // namespace
 
-ResultCache::ResultCache(fs::path file, bool fresh, std::string project_digest)
-    : file_(std::move(file)), project_digest_(std::move(project_digest)) {
+ResultCache::ResultCache(fs::path file, bool fresh) : file_(std::move(file)) {
   for (const std::string& line : Split(!fresh && fs::exists(file_) ? ReadFile(file_) : "", '\n')) {
     ++lines_;
     if (line.size() <= kDigestLength || !line.starts_with(Digest(line.substr(kDigestLength))))
@@ -32,19 +31,17 @@ ResultCache::ResultCache(fs::path file, bool fresh, std::string project_digest)
 
 std::optional<Json> ResultCache::Find(const std::string& key) {
   const std::lock_guard lock(mutex_);
-  auto found = entries_.find(key);
-  if (found == entries_.end()) found = entries_.find(key + project_digest_);
+  const auto found = entries_.find(key);
   if (found == entries_.end()) return std::nullopt;
-  used_.insert(found->first);
+  used_.insert(key);
   return std::optional<Json>(std::in_place, found->second);
 }
 
-void ResultCache::Keep(const std::string& key, const Json& value, bool through_dbt) {
-  const std::string whole_key = through_dbt ? key + project_digest_ : key;
+void ResultCache::Keep(const std::string& key, const Json& value) {
   const std::lock_guard lock(mutex_);
-  entries_[whole_key] = value;
-  used_.insert(whole_key);
-  out_ << LineOf(whole_key, value) << std::flush;
+  entries_[key] = value;
+  used_.insert(key);
+  out_ << LineOf(key, value) << std::flush;
 }
 
 void ResultCache::Tidy() {

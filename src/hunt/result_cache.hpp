@@ -17,18 +17,16 @@ namespace firedamp::hunt {
 class ResultCache {
  public:
   /// If `fresh`, nothing from an earlier run is found.
-  ResultCache(fs::path file, bool fresh, std::string project_digest = "");
+  ResultCache(fs::path file, bool fresh);
 
   std::optional<Json> Find(const std::string& key);
-  /// A result that came `through_dbt` is found only under the same `project_digest`.
-  void Keep(const std::string& key, const Json& value, bool through_dbt = false);
+  void Keep(const std::string& key, const Json& value);
 
   /// Forgets what this run did not use, if that is most of the file.
   void Tidy();
 
  private:
   fs::path file_;
-  std::string project_digest_;
   std::mutex mutex_;
   std::map<std::string, Json> entries_;
   std::set<std::string> used_;

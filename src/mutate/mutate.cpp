@@ -97,7 +97,7 @@ class MutantRun {
       job.needs_dbt = result.needs_dbt;
       if (!job.needs_dbt.empty()) return;
       job.outcome = std::move(result.outcome);
-      if (result.may_be_kept) cache_.Keep(job.key, ToJson(*job.outcome), through_dbt);
+      if (result.may_be_kept) cache_.Keep(job.key, ToJson(*job.outcome));
     } catch (const warehouse::SqlError& error) {
       ThrowIfInterrupted();
       replay_.replayer(worker).connection().Execute("select 1");  // If it is gone, the run ends.

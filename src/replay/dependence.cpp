@@ -128,8 +128,9 @@ std::set<std::pair<ColumnId, ColumnId>> JoinsBetweenInputs(const Pipeline& pipel
 }
 
 void DeriveKeys(Pipeline& pipeline, const warehouse::Dialect& dialect,
-                const std::string& project_digest) {
-  for (Unit& unit : pipeline.nodes) {
+                const std::string& project_digest, const std::map<UnitId, std::string>& jinja) {
+  for (UnitId at = 0; at < pipeline.nodes.size(); ++at) {
+    Unit& unit = pipeline.nodes[at];
     const auto key_of = [&](UnitId id) { return pipeline[id].key; };
     const bool is_replayed = unit.limits.needs_dbt.empty() || unit.limits.compile_queries;
     Json parts = {unit.key,
@@ -141,9 +142,7 @@ void DeriveKeys(Pipeline& pipeline, const warehouse::Dialect& dialect,
                   is_replayed ? "" : project_digest,
                   unit.limits.reads_clock ? UtcNow().substr(0, 10) : ""};
     for (const UnitId parent : unit.parents) parts.push_back(pipeline[parent].key);
-    for (const CompileQuery& query :
-         unit.limits.compile_queries.value_or(std::vector<CompileQuery>()))
-      parts.push_back(query.sql.Render(key_of));
+    if (jinja.contains(at)) parts.push_back(jinja.at(at));
     for (const Constraint& rule : unit.code.constraints) parts.push_back(rule.after_table);
     if (const std::optional<LaterRun>& run = unit.code.later_run) {
       parts.push_back(

@@ -17,9 +17,9 @@ std::set<std::pair<ColumnId, ColumnId>> JoinsBetweenInputs(const Pipeline& pipel
 std::optional<ColumnId> OriginOf(const Pipeline& pipeline, const lineage::ColumnRef& column);
 
 /// Fills in the `key` of each model and test, from those of the inputs. `project_digest` stands
-/// for the code that a unit left to dbt might run. A key serves for what replay makes of a unit,
-/// and not for what dbt would compile on other data.
+/// for the code that a unit left to dbt might run, and `jinja` for that of the units which it
+/// names.
 void DeriveKeys(Pipeline& pipeline, const warehouse::Dialect& dialect,
-                const std::string& project_digest);
+                const std::string& project_digest, const std::map<UnitId, std::string>& jinja);
 
 }  // namespace firedamp::replay

@@ -3,6 +3,7 @@
 #include "core/clock.hpp"
 #include "core/hash.hpp"
 #include "core/parallel.hpp"
+#include "dbt/code_digest.hpp"
 #include "replay/clean_build.hpp"
 #include "replay/cost.hpp"
 #include "replay/dependence.hpp"
@@ -77,13 +78,27 @@ Replay::Replay(Host& host, Progress& progress, const dbt::Project& project,
     local_ = std::make_unique<LocalReplay>(host, pipeline_, engine_, shared_->connection(),
                                            options_.timeout_seconds);
   }
-  const auto needs_dbt = [](const Unit& unit) {
-    return !unit.limits.needs_dbt.empty() ||
-           (unit.code.later_run && unit.code.later_run->replayed_as == LaterRun::Strategy::kOther);
-  };
-  if (std::ranges::any_of(pipeline_.nodes, needs_dbt))
-    project_digest_ = Digest(sandbox_.CodeDigest() + Dump(sandbox_.baseline().notes["data"]));
-  DeriveKeys(pipeline_, engine_.dialect(), project_digest_);
+  DeriveKeys(pipeline_, engine_.dialect(),
+             sandbox_.CodeDigest() + Dump(sandbox_.baseline().notes["data"]), JinjaBelowQueries());
+}
+
+// What these compile to on other data depends on their Jinja, and not just on today's SQL.
+std::map<UnitId, std::string> Replay::JinjaBelowQueries() const {
+  std::set<UnitId> querying;
+  for (UnitId id = 0; id < pipeline_.nodes.size(); ++id) {
+    if (pipeline_[id].limits.compile_queries) querying.insert(id);
+  }
+  std::map<UnitId, std::string> digests;
+  if (querying.empty()) return digests;
+  const auto code = dbt::DigestCode(copy().host(), baseline().manifest, copy().root(),
+                                    dbt::ProjectVars(copy().host(), copy().project()));
+  for (const UnitId id : pipeline_.Downstream(querying)) {
+    const dbt::NodeCode& own = code.at(pipeline_[id].id);
+    digests[id] = own.Whole() + baseline().computed_variables;
+    for (const std::string& name : own.environment)
+      digests[id] += Digest(GetEnv(name).value_or(""));
+  }
+  return digests;
 }
 
 Pipeline Replay::DiscoverVersion(const sandbox::Baseline& version, const sandbox::ProjectCopy& copy,

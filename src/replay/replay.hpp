@@ -72,9 +72,6 @@ class Replay {
   bool samples_unasked() const { return options_.samples_unasked; }
   std::int64_t sample_rows() const { return options_.sample_rows; }
 
-  /// Of all code and data, on which a trial through dbt may depend. Empty if no unit needs dbt.
-  const std::string& project_digest() const { return project_digest_; }
-
   /// The tests whose status moved with nothing corrupted.
   const std::set<UnitId>& unstable() const { return unstable_; }
 
@@ -84,6 +81,7 @@ class Replay {
   void Slice();
   bool Load();
   bool AgreesWithDbt(Progress& progress);
+  std::map<UnitId, std::string> JinjaBelowQueries() const;
   std::set<std::string> Noted(const char* key) const;
   bool IsAsNoted(const char* key, const Json& value);
 
@@ -93,7 +91,6 @@ class Replay {
   std::optional<WorkingDirectory> in_copy_;
   Pipeline pipeline_;
   std::set<UnitId> unstable_;
-  std::string project_digest_;
   std::unique_ptr<CleanFingerprints> fingerprints_;
   std::unique_ptr<sandbox::Scratch> slices_scratch_;
   std::optional<Slices> slices_;

@@ -121,3 +121,8 @@ def test_an_edit_elsewhere_keeps_what_was_replayed_past_a_query(tmp_path):
     write_files(project, {"models/elsewhere.sql": "select 1 as one"})
     again = firedamp("hunt", project, "--dbt-minutes", 0, "--json").json
     assert again["timings"]["corruptions_reused"] == len(first["corruptions"]) > 0
+
+    # The SQL is the same on today's data, but not on all.
+    write_files(project, {"models/listed.sql": files["models/listed.sql"].replace("none", "'z'")})
+    edited = firedamp("hunt", project, "--dbt-minutes", 0, "--json").json
+    assert edited["timings"]["corruptions_reused"] == 0

@@ -26,20 +26,5 @@ TEST(ResultCache, KeepsWhatManyThreadsWroteAndDropsATornLine) {
   EXPECT_FALSE(ResultCache(file, true).Find("1").has_value());
 }
 
-TEST(ResultCache, ForgetsOnlyWhatCameThroughDbtWhenTheProjectChanges) {
-  const ScratchFolder folder(fs::temp_directory_path() /
-                             ("firedamp-digest-" + std::to_string(getpid())));
-  const fs::path file = folder.path() / "results";
-  {
-    ResultCache cache(file, false, "before");
-    cache.Keep("replayed", 1);
-    cache.Keep("built", 2, /*through_dbt=*/true);
-  }
-  EXPECT_EQ(ResultCache(file, false, "before").Find("built").value_or(0), 2);
-  ResultCache edited(file, false, "after");
-  EXPECT_EQ(edited.Find("replayed").value_or(0), 1);
-  EXPECT_FALSE(edited.Find("built").has_value());
-}
-
 }  // namespace
 }  // namespace firedamp::hunt
