@@ -78,18 +78,22 @@ Replay::Replay(Host& host, Progress& progress, const dbt::Project& project,
     local_ = std::make_unique<LocalReplay>(host, pipeline_, engine_, shared_->connection(),
                                            options_.timeout_seconds);
   }
-  DeriveKeys(pipeline_, engine_.dialect(),
-             sandbox_.CodeDigest() + Dump(sandbox_.baseline().notes["data"]), JinjaBelowQueries());
+  const std::string project_digest = sandbox_.CodeDigest() + Dump(baseline().notes.at("data"));
+  DeriveKeys(pipeline_, engine_.dialect(), project_digest, JinjaBelowQueries(project_digest));
 }
 
 // What these compile to on other data depends on their Jinja, and not just on today's SQL.
-std::map<UnitId, std::string> Replay::JinjaBelowQueries() const {
+std::map<UnitId, std::string> Replay::JinjaBelowQueries(const std::string& project_digest) const {
   std::set<UnitId> querying;
   for (UnitId id = 0; id < pipeline_.nodes.size(); ++id) {
     if (pipeline_[id].limits.compile_queries) querying.insert(id);
   }
   std::map<UnitId, std::string> digests;
-  if (querying.empty()) return digests;
+  // On a server the copy's code names this run's scratch schemas, so its digests never repeat.
+  if (querying.empty() || batcher_) {
+    for (const UnitId id : querying) digests[id] = project_digest;
+    return digests;
+  }
   const auto code = dbt::DigestCode(copy().host(), baseline().manifest, copy().root(),
                                     dbt::ProjectVars(copy().host(), copy().project()));
   for (const UnitId id : pipeline_.Downstream(querying)) {

@@ -81,7 +81,7 @@ class Replay {
   void Slice();
   bool Load();
   bool AgreesWithDbt(Progress& progress);
-  std::map<UnitId, std::string> JinjaBelowQueries() const;
+  std::map<UnitId, std::string> JinjaBelowQueries(const std::string& project_digest) const;
   std::set<std::string> Noted(const char* key) const;
   bool IsAsNoted(const char* key, const Json& value);
 
