@@ -155,6 +155,11 @@ bool ColumnFacts::IsKey() const {
   return holds == Family::kUuid || RoleOfNumber(*this) == NumberRole::kKey;
 }
 
+bool ColumnFacts::IsKeyByNameOrUse() const {
+  return IsKey() && (holds == Family::kUuid || use.is_joined || use.is_unique_key ||
+                     IsNamedAsKey(column.name) || EndsInId(column.name));
+}
+
 bool ColumnFacts::IsCategory() const {
   if (holds == Family::kText) return use.is_listed || IsNamedAsCode(column.name) || Repeats(*this);
   const NumberRole role = RoleOfNumber(*this);

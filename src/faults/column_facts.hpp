@@ -29,6 +29,7 @@ struct ColumnFacts {
   bool IsUnique() const { return present > 1 && distinct == present; }
   /// It identifies a row, here or elsewhere.
   bool IsKey() const;
+  bool IsKeyByNameOrUse() const;  ///< Not only by the look of its values, or by a GROUP BY.
   /// Its values come from a short list.
   bool IsCategory() const;
   /// It is a quantity, on which arithmetic means something.

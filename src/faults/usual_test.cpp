@@ -40,9 +40,13 @@ const std::map<std::string, std::string> kUsualTests = {{"duplicate_key", "uniqu
 
 // An email address that models join on may be unique too, but `id` is the key.
 const ColumnFacts* OwnKeyAmong(const std::vector<ColumnFacts>& facts) {
+  // A measurement may count upwards or be grouped by, and be unique by chance.
+  const auto identifies = [&](const ColumnFacts& each) {
+    return &each == facts.data() ? each.IsKey() : each.IsKeyByNameOrUse();
+  };
   for (const std::string_view ending : {" id", "id", ""}) {
     const auto key = std::ranges::find_if(facts, [&](const ColumnFacts& each) {
-      return each.IsKey() && each.IsUnique() && each.present == each.rows &&
+      return identifies(each) && each.IsUnique() && each.present == each.rows &&
              (" " + Lower(each.column.name)).ends_with(ending);
     });
     if (key != facts.end()) return &*key;

@@ -188,7 +188,8 @@ std::optional<std::string> AffordDbt(const replay::Replay& replay, Progress& pro
   const std::string time = Count(std::llround(std::ceil(minutes)), "minute");
   if (minutes > options.dbt_minutes) {
     return fmt::format(
-        "{} not run: {}. They would take about {}; pass --dbt-minutes {} to allow that",
+        "{} not run: {}. They would take about {}; pass --dbt-minutes {} to allow that, "
+        "with room for a slower run",
         Count(trials, noun + " was", noun + "s were"), why, time,
         std::llround(std::ceil(minutes * 1.5)));
   }

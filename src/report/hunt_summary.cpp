@@ -115,10 +115,11 @@ std::string AnswerOnTests(const hunt::Report& report) {
 
 std::string AnswerOnMisses(const hunt::Report& report) {
   const int missed = report.CountOf(hunt::Verdict::kSurvived);
+  const char* label = report.coverage_complete ? "Score" : "Score of this partial run";
   return fmt::format(
       "Which damage did nothing catch? {} of {}.{}\n", missed == 0 ? "None" : Thousands(missed),
       Count(missed + report.CountOf(hunt::Verdict::kKilled), "corruption"),
-      report.score ? fmt::format(" Score: {:.0f}% caught.", 100 * *report.score) : "");
+      report.score ? fmt::format(" {}: {:.0f}% caught.", label, 100 * *report.score) : "");
 }
 
 std::string HuntSummary(const hunt::Report& report) {

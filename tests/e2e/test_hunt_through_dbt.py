@@ -58,6 +58,7 @@ def test_the_cost_is_stated_and_can_be_refused(project):
     assert "They would take about" in report["not_measured"][0]["why"]
     assert sum("Rebuilt by real dbt" in note for note in report["notes"]) == 4
     assert not any(each["through_dbt"] for each in report["corruptions"])
+    assert "Score of this partial run: " in firedamp("hunt", project, "--dbt-minutes", 0).out
 
 
 def test_a_model_that_queries_data_is_replayed_while_the_answer_stays(tmp_path):

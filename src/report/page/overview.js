@@ -73,7 +73,8 @@ function whatIsUnwatched() {
     verdict: missed ? `${thousands(missed)} of ${count(counted, "corruption")} went unnoticed`
       : `No new miss in ${count(counted, "corruption")}`,
     entries: hunt.remedies.map((remedy) => () => remedyEntry(remedy)),
-    source: hunt.score !== null && `Score: tests caught ${percent(hunt.score)}`,
+    source: hunt.score !== null
+      && `${hunt.complete ? "Score" : "Score of this partial run"}: tests caught ${percent(hunt.score)}`,
   };
 }
 

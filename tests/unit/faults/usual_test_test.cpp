@@ -39,5 +39,22 @@ TEST(UsualTestAgainst, NamesOnlyWhatAReviewerWouldAskFor) {
   }
 }
 
+TEST(UsualTestAgainst, TakesNoMeasurementForTheKey) {
+  using enum warehouse::Family;
+  std::vector facts = {HundredRowsOf("sensor_id", kInteger, 100, 4),
+                       HundredRowsOf("val", kInteger, 100, 100)};
+  facts[1].least = 1;
+  facts[1].most = 100;
+  EXPECT_EQ(UsualTestAgainst("double_load", "", facts).column, "");
+  EXPECT_EQ(UsualTestAgainst("copied_value", "val", facts).kind, "");
+
+  facts[1].use.is_joined = true;
+  EXPECT_EQ(UsualTestAgainst("double_load", "", facts).column, "val");
+
+  facts[1].use.is_joined = false;
+  std::swap(facts[0], facts[1]);
+  EXPECT_EQ(UsualTestAgainst("double_load", "", facts).column, "val");
+}
+
 }  // namespace
 }  // namespace firedamp::faults
