@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cause/beyond_rows.hpp"
 #include "cause/diagnosis.hpp"
 #include "cause/reach.hpp"
 #include "cause/symptoms.hpp"
@@ -16,6 +17,8 @@ using profile::kWhole;
 
 // One row can leave a bucket and join another.
 constexpr std::size_t kBucketsOfOneRow = 2;
+// A fault that begins late in a bucket may show some of its symptoms only in the next.
+constexpr int kBucketsToShowAll = 1;
 
 // What was traced to one column, or to the rows, of a root.
 struct RootColumn {
@@ -28,27 +31,6 @@ struct RootColumn {
   Extent extent;
   bool beyond_rows = false;  ///< No choice of rows from a usual bucket would give it.
 };
-
-// Leaving out some rows can move a mean or a rate only so far (Cantelli's inequality), and takes
-// away values about as fast as rows.
-bool IsBeyondRows(const Comparison& comparison) {
-  if (comparison.before == nullptr || comparison.after == nullptr || comparison.index < 0)
-    return false;
-  const auto [fewer, more] = std::minmax(comparison.before->rows, comparison.after->rows);
-  const double kept = static_cast<double>(fewer) / more;
-  return std::ranges::any_of(comparison.signals, [&](const drift::Signal* signal) {
-    const drift::Reading reading = signal->Headline().second;
-    if (reading.severity < drift::Severity::kHigh || signal->segment) return false;
-    if (signal->metric == drift::Metric::kDistinctCount)
-      return reading.current < kept * reading.baseline / 2;
-    double deviation = comparison.before->columns[comparison.index].deviation;
-    if (signal->metric == drift::Metric::kTimeShift) deviation /= profile::kHour;
-    if (drift::IsRate(signal->metric))
-      deviation = std::sqrt(reading.baseline * (1 - reading.baseline));
-    return std::abs(reading.current - reading.baseline) >
-           deviation * (0.25 + std::sqrt((1 - kept) / kept));
-  });
-}
 
 bool MostlyShared(const std::set<Bucket>& a, const std::set<Bucket>& b) {
   const auto shared =
@@ -75,7 +57,7 @@ class IncidentBuilder {
       const Comparison comparison = ComparisonOf(traced);
       traced.diagnosis = Diagnose(comparison);
       traced.extent = ExtentOf(comparison.signals, traced.diagnosis, changed);
-      traced.beyond_rows = IsBeyondRows(comparison);
+      traced.beyond_rows = IsBeyondRows(comparison, traced.diagnosis);
       updates_stopped_ |= traced.diagnosis.kind == "stopped_updates";
     }
     std::vector<std::vector<RootColumn>> groups;
@@ -130,6 +112,25 @@ class IncidentBuilder {
     });
   }
 
+  bool WasFlagged(const RootColumn& traced, Bucket bucket) const {
+    const auto earlier = assessment_.flagged_earlier.find(traced.column);
+    return traced.buckets.contains(bucket) ||
+           (earlier != assessment_.flagged_earlier.end() && earlier->second.contains(bucket));
+  }
+
+  // The unbroken run of flagged buckets that leads up to `end`, oldest first.
+  std::vector<Bucket> FlaggedJustBefore(const RootColumn& traced, Bucket end) const {
+    const auto& slices = observation_.current.slices;
+    std::vector<Bucket> run;
+    for (auto at = std::reverse_iterator(slices.lower_bound(end));
+         at != slices.rend() && profile::IsDated(at->first) && WasFlagged(traced, at->first);
+         ++at) {
+      run.push_back(at->first);
+    }
+    std::ranges::reverse(run);
+    return run;
+  }
+
   Comparison ComparisonOf(const RootColumn& traced) {
     const profile::RelationProfile& current = observation_.current;
     Comparison comparison{traced.column, {}, current.layout.Find(traced.column)};
@@ -147,7 +148,9 @@ class IncidentBuilder {
       comparison.before = reference_->Find(bucket);
     } else if (profile::IsDated(bucket)) {
       // The same weekday before the fault, or failing that the last bucket before it.
-      const Bucket first = *traced.buckets.upper_bound(profile::kUndated);
+      Bucket first = *traced.buckets.upper_bound(profile::kUndated);
+      if (const auto earlier = FlaggedJustBefore(traced, first); !earlier.empty())
+        first = earlier.front();
       const drift::Seconds week = profile::LengthOf(profile::Grain::kWeek);
       comparison.before = current.Find(bucket - ((bucket - first) / week + 1) * week);
       const auto at = current.slices.lower_bound(first);
@@ -157,12 +160,27 @@ class IncidentBuilder {
     return comparison;
   }
 
+  // Whether `older` was flagged in bucket after bucket before `newer` first was. If the two were
+  // one incident, nobody would be told of the new fault.
+  bool BeganBefore(const RootColumn& older, const RootColumn& newer) const {
+    if (WasRewritten(older) || WasRewritten(newer)) return false;
+    const std::vector<Bucket> before = FlaggedJustBefore(older, *newer.buckets.begin());
+    const auto first_shared =
+        std::ranges::find_if(before, [&](Bucket bucket) { return WasFlagged(newer, bucket); });
+    return first_shared - before.begin() > kBucketsToShowAll;
+  }
+
   // In a new bucket, missing or extra rows can unsettle any column. Only a column with a fault of
   // its own, which can be named or is beyond what they could do, is then blamed.
   bool FollowsRows(const RootColumn& rows, const RootColumn& traced) const {
     const std::string& kind = traced.diagnosis.kind;
-    const bool could_follow = kind == "unknown" || kind == "time_shift" || kind == "lost_precision";
+    const bool many_are_lost = rows.diagnosis.kind == "lost_rows" &&
+                               rows.severity >= drift::Severity::kHigh &&
+                               !AreApart(rows.extent, traced.extent) && !BeganBefore(rows, traced);
+    const bool could_follow = kind == "unknown" || kind == "time_shift" ||
+                              kind == "lost_precision" || (kind == "unit_change" && many_are_lost);
     return rows.column == kRows && !WasRewritten(traced) && could_follow && !traced.beyond_rows &&
+           !BeganBefore(traced, rows) &&
            std::includes(rows.buckets.begin(), rows.buckets.end(), traced.buckets.begin(),
                          traced.buckets.end());
   }
@@ -175,8 +193,10 @@ class IncidentBuilder {
              traced.column != kRows && !WasRewritten(traced);
     };
     if (has_stopped(first) || has_stopped(other)) return has_stopped(first) && has_stopped(other);
-    if (!MostlyShared(first.buckets, other.buckets) || AreApart(first.extent, other.extent))
+    if (!MostlyShared(first.buckets, other.buckets) || AreApart(first.extent, other.extent) ||
+        BeganBefore(first, other) || BeganBefore(other, first)) {
       return false;
+    }
     if (WasRewritten(other)) return true;
     if (first.column == kRows)
       return std::min(first.severity, other.severity) >= drift::Severity::kHigh;
