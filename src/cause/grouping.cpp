@@ -113,9 +113,7 @@ class IncidentBuilder {
   }
 
   bool WasFlagged(const RootColumn& traced, Bucket bucket) const {
-    const auto earlier = assessment_.flagged_earlier.find(traced.column);
-    return traced.buckets.contains(bucket) ||
-           (earlier != assessment_.flagged_earlier.end() && earlier->second.contains(bucket));
+    return traced.buckets.contains(bucket) || assessment_.marks.Suspects(traced.column, bucket);
   }
 
   // The unbroken run of flagged buckets that leads up to `end`, oldest first.

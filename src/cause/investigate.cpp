@@ -123,7 +123,7 @@ Findings Investigate(const Graph& graph, const Observations& observations,
     if (assessment.held && assessment.rewritten.empty())
       assessment.ordinary.insert(profile::kUndated);
     subject.marks.ClearRepaired(assessment.ordinary);
-    assessment.flagged_earlier = std::move(subject.marks.suspect);
+    assessment.marks = std::move(subject.marks);
     NoteBlindSpots(node, assessment);
     if (assessment.signals.empty()) observations.Release(node.id);
     findings.assessments[node.id] = std::move(assessment);

@@ -400,9 +400,8 @@ Origins Tracer::UnusualInputs(const ColumnRef& place, Bucket bucket, double leas
     std::map<Bucket, double> scores;
     if (parent.unusual.contains(input.place.column)) scores = parent.unusual.at(input.place.column);
     // A model that was not rebuilt is still judged on a bucket that its parent has left behind.
-    const auto flagged = parent.flagged_earlier.find(input.place.column);
-    const bool stands_flagged = input.aligned && flagged != parent.flagged_earlier.end() &&
-                                flagged->second.contains(bucket) &&
+    const bool stands_flagged = input.aligned &&
+                                parent.marks.Suspects(input.place.column, bucket) &&
                                 scores.emplace(bucket, drift::kMostUnusual).second;
     for (const auto& [other, score] : scores) {
       const bool alerted = HasSignal(input.place, other) || (stands_flagged && other == bucket);

@@ -90,7 +90,7 @@ struct Assessment {
   /// How unusual each judged bucket is, where 1 is the limit, whether or not the change matters.
   std::map<std::string, std::map<Bucket, double>> unusual;
   std::optional<Seconds> complete_until;  ///< Later buckets are still loading.
-  BucketsByColumn flagged_earlier;        ///< By incidents of earlier runs, and not changed since.
+  Marks marks;  ///< Of earlier runs, less the suspect buckets that have changed since.
   bool fills_late = false;
   bool judged = false;  ///< Whether anything was compared with anything.
   /// Columns (or kRows for the node) and why they could not be judged.

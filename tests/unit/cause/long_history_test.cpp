@@ -89,6 +89,21 @@ TEST(LongHistory, LostRowsDoNotHideARealChangeOfUnit) {
   }
 }
 
+TEST(LongHistory, AChangeThatLostRowsHidIsAnnouncedOnceTheyAreBack) {
+  const Table capped = Edited(RisingSales(32), 30, 31, [](Row& row) {
+    row[kAmount] = std::min(std::get<1>(row[kAmount]) * 1.25, 47.0);
+  });
+  const auto is_lost = [](const Row& row) {
+    return DayOf(row) == 30 && std::get<2>(row[kId]) % 2 == 0;
+  };
+  const auto all = ProfileOf(Without(capped, is_lost), 0);
+  DailyChecks checks;
+  for (int days = 30; days <= 31; ++days) checks.After(all, days);
+  EXPECT_THAT(checks.opened(), ElementsAre("sales() data lost_rows"));
+  checks.After(all, 32);
+  EXPECT_THAT(checks.opened(), ElementsAre("sales(amount) data unit_change"));
+}
+
 TEST(LongHistory, RowsThatHaveLongBeenMissingExplainNoNewChange) {
   const Table halved = Without(RisingSales(35), [](const Row& row) {
     return DayOf(row) >= 30 && std::get<2>(row[kId]) % 2 == 0;
